@@ -1,0 +1,53 @@
+// The layout of a tree of bounding boxes over unit rows.
+//
+// A leaf holds 16 rows and a node 16 children, both class by class, so one class of either is one
+// cache line and four vectors. A search reads only the classes that matter to it: those in the
+// query's mask or in the leaf's or node's own. Leaving classes out can only lower a distance.
+
+import { Span } from '../span';
+
+export const FAN = 16;
+
+/** A child is a node's number, the complement of a leaf's number, or NONE. */
+export const NONE = i32.MIN_VALUE;
+
+@unmanaged
+export class Tree {
+  dim: i32;
+  /** 64-bit words in a mask of classes. */
+  maskWords: i32;
+  leafCount: i32;
+  /** Leaf, class, row. Unused rows are infinite. */
+  rows: Span<f32>;
+  /** Leaf, row; -1 where unused. */
+  ids: Span<i32>;
+  leafMasks: Span<u64>;
+  /** 1 where the next leaf continues a run of identical rows, in order of id. Only a run's first leaf is a child. */
+  runs: Span<u8>;
+  /** Node, child. Nodes are numbered in preorder, so a subtree is a range. */
+  children: Span<i32>;
+  nodeMasks: Span<u64>;
+  /** Node, class: the least value under the node. Boxes are measured from here. */
+  origins: Span<f32>;
+  /** Node, class, child: the top 16 bits of two floats, the box's high end above its low end. */
+  boxes: Span<u32>;
+
+  @inline leafRows(leaf: i32): Span<f32> {
+    return this.rows.from(leaf * FAN * this.dim);
+  }
+
+  @inline nodeBoxes(node: i32): Span<u32> {
+    return this.boxes.from(node * FAN * this.dim);
+  }
+}
+
+/** Sets the bit of each class whose value is above `floor`. */
+export function maskAbove(values: Span<f32>, dim: i32, floor: f32, mask: Span<u64>): void {
+  const limit = f32x4.splat(floor);
+  for (let first = 0; first < dim; first += 64) {
+    const count = min(dim - first, 64);
+    let bits: u64 = 0;
+    for (let c = 0; c < count; c += 4) bits |= <u64>i32x4.bitmask(f32x4.gt(values.vector(first + c), limit)) << c;
+    mask[first >> 6] = bits & (u64.MAX_VALUE >> (64 - count));
+  }
+}

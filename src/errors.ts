@@ -1,0 +1,36 @@
+/** A fault in the input or the options. The message is one line: the place, the cause and the mend. */
+export class EarshotError extends Error {
+  override name = 'EarshotError';
+}
+
+/** Runs `action`, and puts `place` before the message of any EarshotError that it throws. */
+export function within<T>(place: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof EarshotError) error.message = `${place}: ${error.message}`;
+    throw error;
+  }
+}
+
+export function formatCount(count: number): string {
+  // toLocaleString would load ICU data, which costs a small job 15 ms.
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+/** A user's text, fit for a one-line message. */
+export function quote(text: unknown): string {
+  const whole = String(text);
+  return JSON.stringify(whole.length > 60 ? `${whole.slice(0, 60)}…` : whole);
+}
+
+export function checkInteger(name: string, value: number, least: number, most: number): number {
+  if (Number.isInteger(value) && value >= least && value <= most) return value;
+  const given = typeof value === 'number' ? value : quote(value);
+  throw new EarshotError(`${name} must be a whole number from ${least} to ${formatCount(most)}, not ${given}`);
+}
+
+export function checkChoice<T extends string>(name: string, value: T, choices: readonly T[]): T {
+  if (choices.includes(value)) return value;
+  throw new EarshotError(`${name} must be one of ${choices.join(', ')}, not ${quote(value)}`);
+}

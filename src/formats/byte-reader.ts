@@ -1,0 +1,125 @@
+// Reads bytes in order, from an array or from a stream of any length.
+
+import { EarshotError, formatCount } from '../errors.js';
+
+export interface ByteSource {
+  /** Fills some of `target` and returns how many bytes it wrote; 0 at the end. */
+  read(target: Uint8Array): number;
+  /** The bytes to come, where that is known. */
+  size?: number;
+}
+
+export type Bytes = Uint8Array | ArrayBuffer | ByteSource;
+
+/** Small enough to stay in the cache between reading and decoding. */
+export const CHUNK = 2 ** 18;
+
+export function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+}
+
+export function bytesOf(array: ArrayBufferView): Uint8Array {
+  return new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+}
+
+/** For magic numbers and tokens, which are ASCII. */
+export function latin1(bytes: Uint8Array): string {
+  return String.fromCharCode(...bytes);
+}
+
+export function concatenate(pieces: readonly Uint8Array[], whole: Uint8Array): Uint8Array {
+  let at = 0;
+  for (const piece of pieces) {
+    whole.set(piece, at);
+    at += piece.length;
+  }
+  return whole;
+}
+
+export class ByteReader {
+  /** Bytes consumed so far. */
+  position = 0;
+  private readonly source?: ByteSource;
+  private readonly size: number;
+  private buffer: Uint8Array = new Uint8Array(0);
+  private start = 0;
+  private end = 0;
+
+  constructor(input: Bytes) {
+    if (typeof (input as ByteSource | undefined)?.read === 'function') {
+      this.source = input as ByteSource;
+      this.size = this.source.size ?? Infinity;
+    } else if (ArrayBuffer.isView(input) || typeof (input as ArrayBuffer | undefined)?.byteLength === 'number') {
+      this.buffer = ArrayBuffer.isView(input) ? bytesOf(input) : new Uint8Array(input as ArrayBuffer);
+      this.size = this.end = this.buffer.length;
+    } else throw new EarshotError('expected the bytes of a file, as a Uint8Array or an ArrayBuffer');
+  }
+
+  /** Infinity for a stream of unknown length. */
+  get remaining(): number {
+    return this.size - this.position;
+  }
+
+  get atEnd(): boolean {
+    return this.peek(1).length === 0;
+  }
+
+  /** Up to `count` of the next bytes, not consumed. The view is good until the next call. */
+  peek(count: number): Uint8Array {
+    while (this.source && this.end - this.start < count) {
+      if (this.end === this.buffer.length) this.makeRoom();
+      const got = this.source.read(this.buffer.subarray(this.end));
+      if (got === 0) break;
+      this.end += got;
+    }
+    return this.buffer.subarray(this.start, Math.min(this.end, this.start + count));
+  }
+
+  /** The buffer grows only as bytes really arrive, so a damaged length cannot cause a huge allocation. */
+  private makeRoom(): void {
+    const held = this.buffer.subarray(this.start, this.end);
+    if (2 * held.length >= this.buffer.length) this.buffer = new Uint8Array(Math.max(2 ** 14, 2 * this.buffer.length));
+    this.buffer.set(held);
+    this.start = 0;
+    this.end = held.length;
+  }
+
+  /** Up to `count` bytes, fewer only at the end. */
+  takeUpTo(count: number): Uint8Array {
+    const bytes = this.peek(count);
+    this.start += bytes.length;
+    this.position += bytes.length;
+    return bytes;
+  }
+
+  take(count: number): Uint8Array {
+    this.expect(count);
+    const bytes = this.takeUpTo(count);
+    if (bytes.length < count) throw this.truncated(this.position, count - bytes.length);
+    return bytes;
+  }
+
+  /** Reads straight into `target`, however large. */
+  fill(target: Uint8Array): void {
+    this.expect(target.length);
+    const held = this.takeUpTo(Math.min(target.length, this.end - this.start));
+    target.set(held);
+    for (let at = held.length; at < target.length; ) {
+      const got = this.source!.read(target.subarray(at, at + 2 ** 30));
+      if (got === 0) throw this.truncated(this.position, target.length - at);
+      at += got;
+      this.position += got;
+    }
+  }
+
+  /** Throws at once if the input is known to hold fewer than `count` more bytes. */
+  expect(count: number): void {
+    if (count > this.remaining) throw this.truncated(this.size, count - this.remaining);
+  }
+
+  private truncated(size: number, missing: number): EarshotError {
+    return new EarshotError(
+      `the file is truncated: it ends at byte ${formatCount(size)}, at least ${formatCount(missing)} short; copy or write it again`,
+    );
+  }
+}

@@ -1,0 +1,1 @@
+export { PosteriorIndex } from './posteriors/posterior-index.js';

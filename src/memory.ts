@@ -1,0 +1,36 @@
+// Refuses what memory cannot hold, before the system would kill the process for it.
+
+import { EarshotError } from './errors.js';
+
+/** Asking the system costs more than an allocation below this size could. */
+const ALWAYS_FITS = 64 * 2 ** 20;
+
+export function formatBytes(bytes: number): string {
+  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  return `${(bytes / 1000 ** power).toFixed(power && 1)} ${['bytes', 'kB', 'MB', 'GB', 'TB'][power]}`;
+}
+
+export function outOfMemory(what: string, bytes: number): EarshotError {
+  return new EarshotError(
+    `${what} would take ${formatBytes(bytes)}, more than memory can hold; split the input, or free some memory`,
+  );
+}
+
+export function checkRoom(what: string, bytes: number): void {
+  if (bytes > ALWAYS_FITS && bytes > (globalThis.process?.availableMemory?.() || Infinity)) {
+    throw outOfMemory(what, bytes);
+  }
+}
+
+export function allocateArray<T>(
+  type: { new (length: number): T; BYTES_PER_ELEMENT: number },
+  length: number,
+  what: string,
+): T {
+  checkRoom(what, length * type.BYTES_PER_ELEMENT);
+  try {
+    return new type(length);
+  } catch {
+    throw outOfMemory(what, length * type.BYTES_PER_ELEMENT);
+  }
+}

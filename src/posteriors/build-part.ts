@@ -1,0 +1,108 @@
+// Builds a part in place. Kept buckets are the top of its tree, so all four modes share one copy of the rows.
+
+import { FAN, NONE } from '../wasm/posteriors.js';
+import type { Pointer } from '../wasm/workspace.js';
+import type { Census } from './census.js';
+import { Part } from './part.js';
+import { type Posteriors, RowBuffer } from './row-buffer.js';
+
+/** As in assembly/posteriors/split.ts. */
+const SAMPLE = 128;
+
+/** Where each cell lies in a part. */
+interface Cells {
+  sizes: Int32Array;
+  firstLeaves: Int32Array;
+}
+
+function placeRows(part: Part, rows: Posteriors, cellOfRow: Int32Array, cells: Cells): void {
+  const { workspace, shape } = part;
+  const buffer = new RowBuffer(workspace, rows.dim);
+  const chunkCells = workspace.allocate(buffer.capacity * 4);
+  const cursors = workspace.put(cells.firstLeaves.map((leaf) => leaf * FAN));
+  buffer.each(rows, shape.firstId, shape.firstId + shape.size, (start, count) => {
+    workspace.i32.set(cellOfRow.subarray(start, start + count), chunkCells / 4);
+    const norms = part.at.norms + (start - shape.firstId) * 4;
+    workspace.kernels.placeRows(part.tree, buffer.pointer, count, start, chunkCells, cursors, norms);
+  });
+}
+
+function allocateBuilder({ workspace, dim }: Part, plan: Pointer, largestCell: number): Pointer {
+  return workspace.struct({
+    order: workspace.allocate(largestCell * 4),
+    spare: workspace.allocate(largestCell * 4),
+    values: workspace.allocate(largestCell * 4),
+    sample: workspace.allocate(SAMPLE * 4),
+    list: workspace.allocate(workspace.kernels.listSlots(FAN) * 8),
+    leaf: workspace.allocate(FAN * dim * 4),
+    plan,
+    rows: 0,
+    firstLeaf: 0,
+  });
+}
+
+/** Sorts the rows into leaves, fills `part.roots`, and returns the children of every node. */
+function planTree(part: Part, parents: number[], cells: Cells, advance: (rows: number) => void): Int32Array {
+  const { workspace, roots } = part;
+  const { kernels } = workspace;
+  const plan = workspace.struct({
+    splits: workspace.allocate(part.shape.leaves * kernels.SPLIT_BYTES.value),
+    splitCount: 0,
+    nodeCount: 0,
+  });
+  kernels.startPlan(plan);
+  const scratch = workspace.top;
+  const builder = allocateBuilder(part, plan, cells.sizes.reduce((a, b) => Math.max(a, b)));
+
+  const joinAll = (subtrees: number[]): number => {
+    const half = subtrees.length >> 1;
+    return half ? kernels.join(plan, joinAll(subtrees.slice(0, half)), joinAll(subtrees.slice(half))) : subtrees[0];
+  };
+  // Finer buckets have higher numbers, so each is done before the one that holds it.
+  const inside = Array.from(roots, (): number[] => []);
+  for (let cell = roots.length - 1; cell >= 0; cell--) {
+    const size = cells.sizes[cell];
+    if (size > 0) inside[cell].push(kernels.buildCell(part.tree, builder, cells.firstLeaves[cell], size));
+    advance(size);
+    if (inside[cell].length === 0) continue;
+    roots[cell] = joinAll(inside[cell]);
+    kernels.seal(plan, roots[cell]);
+    if (cell > 0) inside[parents[cell - 1]].push(roots[cell]);
+  }
+
+  workspace.top = scratch;
+  const children = workspace.allocate(part.shape.leaves * FAN * 4);
+  const nodes = kernels.emitNodes(plan, roots[0], children);
+  roots.set(roots.map((root) => (root === NONE ? NONE : kernels.childOf(plan, root))));
+  return workspace.integers(children, nodes * FAN).slice();
+}
+
+export function buildPart(rows: Posteriors, census: Census, firstId: number, size: number, advance: (rows: number) => void): Part {
+  const sizes = new Int32Array(census.parents.length + 1);
+  for (let row = firstId; row < firstId + size; row++) sizes[census.cells[row]]++;
+  let leaves = 0;
+  const firstLeaves = sizes.map((count) => {
+    const first = leaves;
+    leaves += Math.ceil(count / FAN);
+    return first;
+  });
+
+  const part = new Part(rows.dim, { firstId, size, leaves, nodes: 0 }, census.parents.length);
+  const { workspace } = part;
+  // Memory never shrinks, so the nodes take the place of the working memory.
+  let scratch = workspace.top;
+  placeRows(part, rows, census.cells, { sizes, firstLeaves });
+  const children = planTree(part, census.parents, { sizes, firstLeaves }, advance);
+  workspace.top = scratch;
+
+  part.shape.nodes = children.length / FAN;
+  part.allocateNodes();
+  workspace.i32.set(children, part.at.children / 4);
+  // Only a node's own children get a mask below; the rest must not hold what the memory held before.
+  workspace.bytes(part.at.leafMasks, part.at.runs - part.at.leafMasks).fill(0);
+  scratch = workspace.top;
+  const boxes = workspace.allocate((2 * FAN + 1) * rows.dim * 4);
+  for (let node = part.shape.nodes - 1; node >= 0; node--) workspace.kernels.fitNode(part.tree, node, boxes);
+  workspace.top = scratch;
+  return part;
+}

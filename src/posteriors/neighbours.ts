@@ -1,0 +1,46 @@
+import { formatCount } from '../errors.js';
+import { allocateArray } from '../memory.js';
+
+export const MAX_K = 100_000;
+
+/** `k` slots for each query, ordered by distance, then id. */
+export interface Neighbours {
+  /** Row numbers among the exemplars; -1 in an empty slot. */
+  ids: Int32Array;
+  /** 1 - cos; Infinity in an empty slot. */
+  distances: Float32Array;
+  /** How many of each query's slots are filled. */
+  counts: Int32Array;
+  k: number;
+}
+
+export function allocateNeighbours(queries: number, k: number): Neighbours {
+  const what = queries > 1 ? `${formatCount(k)} neighbours for each of ${formatCount(queries)} queries` : 'the result';
+  return {
+    ids: allocateArray(Int32Array, queries * k, what),
+    distances: allocateArray(Float32Array, queries * k, what),
+    counts: new Int32Array(queries),
+    k,
+  };
+}
+
+/** Keeps in `into` the nearest of both results, which must be over different rows. */
+export function mergeNeighbours(into: Neighbours, other: Neighbours): void {
+  const { ids, distances, counts, k } = into;
+  for (let query = 0; query < counts.length; query++) {
+    const first = query * k;
+    let own = first + counts[query] - 1;
+    let theirs = first + other.counts[query] - 1;
+    const total = counts[query] + other.counts[query];
+    // From the far end, so that the merge can be in place.
+    for (let rank = total - 1; theirs >= first; rank--) {
+      const ownIsFarther = own >= first && (distances[own] - other.distances[theirs] || ids[own] - other.ids[theirs]) > 0;
+      const source = ownIsFarther ? into : other;
+      const slot = ownIsFarther ? own-- : theirs--;
+      if (rank >= k) continue;
+      ids[first + rank] = source.ids[slot];
+      distances[first + rank] = source.distances[slot];
+    }
+    counts[query] = Math.min(k, total);
+  }
+}

@@ -1,0 +1,250 @@
+import { EarshotError, checkChoice, checkInteger, formatCount } from '../errors.js';
+import type { Bytes } from '../formats/byte-reader.js';
+import { ModelReader, type Section, damagedModel, jsonSection, modelToBytes } from '../formats/model-file.js';
+import { checkRoom } from '../memory.js';
+import type { Progress, Utterance } from '../types.js';
+import { FAN } from '../wasm/posteriors.js';
+import { Buckets, type KeptBuckets, type LevelStatistics } from './buckets.js';
+import { buildPart } from './build-part.js';
+import { takeCensus } from './census.js';
+import { MAX_DIM, type Rows, checkUtterances, rowCount, toMatrix } from './matrix.js';
+import { MAX_K, type Neighbours, allocateNeighbours, mergeNeighbours } from './neighbours.js';
+import { Part, type PartShape, bytesPerRow, mostPartRows } from './part.js';
+import { INPUTS, type Input, type Posteriors, refuseProbabilitiesAsLogits } from './row-buffer.js';
+import { type SearchJob, Searcher } from './searcher.js';
+
+export const MODES = ['exact', 'single-level', 'multi-level', 'exhaustive'] as const;
+export type Mode = (typeof MODES)[number];
+
+const MAX_ROWS = 2 ** 31 - 1;
+
+export interface BuildOptions {
+  /** Bits a class in the finest key, 1 to 4. Default 2. */
+  bits?: number;
+  /** The paper's two modes search no smaller bucket. Default 500. */
+  minBucketSize?: number;
+  /** What the values are. Default 'probabilities'. */
+  input?: Input;
+  onProgress?: Progress;
+  /** @internal Lets tests make several parts from few rows. */
+  partRows?: number;
+}
+
+export interface SearchOptions {
+  /** Default 20. */
+  k?: number;
+  /** Default 'exact'. */
+  mode?: Mode;
+  /** What the queries' values are. Default: what the exemplars' were. */
+  input?: Input;
+  onProgress?: Progress;
+}
+
+/** Means over the queries. */
+export interface SearchCost {
+  /** Rows in the bucket searched: what the paper's method scans. */
+  rowsInBucket: number;
+  /** Rows that earshot compared with the query, in whole or in part. */
+  rowsScanned: number;
+}
+
+/** What the model file says of an index, besides its arrays. */
+interface Description {
+  dim: number;
+  minBucketSize: number;
+  input: Input;
+  levels: LevelStatistics[];
+  columns?: string[];
+  utterances?: Utterance[];
+}
+
+function counter(total: number, onProgress?: Progress): (count: number) => void {
+  let done = 0;
+  return (count) => onProgress?.((done += count), total);
+}
+
+function isSound({ dim, input, levels }: Description, shapes: PartShape[]): boolean {
+  const counts = [dim, ...levels.map((level) => level.buckets), ...shapes.flatMap(Object.values)];
+  return (
+    counts.every((count) => Number.isInteger(count) && count >= 0) &&
+    dim >= 2 && dim <= MAX_DIM && levels.length >= 1 && levels.length <= 4 && INPUTS.includes(input) &&
+    shapes.length > 0 &&
+    shapes.every(({ size, leaves, nodes }) => size > 0 && size <= leaves * FAN && nodes < leaves)
+  );
+}
+
+/** Nearest neighbours by cosine among rows of class posteriors. */
+export class PosteriorIndex {
+  /** The number of rows. */
+  readonly size: number;
+  /** The number of classes. */
+  readonly dim: number;
+  readonly bits: number;
+  readonly minBucketSize: number;
+  readonly input: Input;
+  /** Bucket statistics at each number of bits, as in the paper's Table 1. */
+  readonly levels: readonly LevelStatistics[];
+  readonly columns?: readonly string[];
+  readonly utterances?: readonly Utterance[];
+  private live?: { searchers: Searcher[]; buckets: Buckets };
+
+  private constructor(
+    private readonly description: Description,
+    parts: Part[],
+    kept: KeptBuckets,
+  ) {
+    this.size = parts.reduce((sum, part) => sum + part.shape.size, 0);
+    this.dim = description.dim;
+    this.bits = description.levels.length;
+    this.minBucketSize = description.minBucketSize;
+    this.input = description.input;
+    this.levels = description.levels;
+    this.columns = description.columns;
+    this.utterances = description.utterances;
+    const buckets = new Buckets(parts[0].workspace, this.dim, this.levels, kept);
+    this.live = { searchers: parts.map((part) => new Searcher(part)), buckets };
+  }
+
+  /** Row i of `exemplars` gets id i. The rows are copied. */
+  static build(exemplars: Rows, options: BuildOptions = {}): PosteriorIndex {
+    const bits = checkInteger('bits', options.bits ?? 2, 1, 4);
+    const minBucketSize = checkInteger('minBucketSize', options.minBucketSize ?? 500, 1, MAX_ROWS);
+    const input = checkChoice('input', options.input ?? 'probabilities', INPUTS);
+    const rows: Posteriors = { ...toMatrix(exemplars), input };
+    const { dim, columns, utterances } = rows;
+    const size = rowCount(rows);
+    if (size === 0) throw new EarshotError('there are no rows to index; give at least one');
+    if (utterances) checkUtterances(utterances, size);
+    if (columns && columns.length !== dim) {
+      throw new EarshotError(`there are ${columns.length} class names for ${dim} columns; give one name for each`);
+    }
+    checkRoom(`an index of ${formatCount(size)} rows`, size * bytesPerRow(dim));
+
+    const advance = counter(2 * size, options.onProgress);
+    const census = takeCensus(rows, bits, minBucketSize, advance);
+    const partRows = Math.ceil(size / Math.ceil(size / (options.partRows ?? mostPartRows(dim))));
+    const parts: Part[] = [];
+    for (let first = 0; first < size; first += partRows) {
+      parts.push(buildPart(rows, census, first, Math.min(partRows, size - first), advance));
+    }
+    const description = structuredClone({ dim, minBucketSize, input, levels: census.levels, columns, utterances });
+    return new PosteriorIndex(description, parts, census.kept);
+  }
+
+  /** The k nearest rows to each query. Pass one row for one query. */
+  search(queries: Rows, options: SearchOptions = {}): Neighbours {
+    const k = checkInteger('k', options.k ?? 20, 1, MAX_K);
+    return this.run(this.plan(queries, options, k), k).neighbours;
+  }
+
+  /** How many rows a search with these options looks at. */
+  cost(queries: Rows, options: SearchOptions = {}): SearchCost {
+    const k = checkInteger('k', options.k ?? 20, 1, MAX_K);
+    const job = this.plan(queries, options, k);
+    const count = rowCount(job.queries) || 1;
+    const { sizes } = this.open().buckets.kept;
+    const inBuckets = job.buckets?.reduce((sum, bucket) => sum + (sizes[bucket] ?? this.size), 0);
+    return {
+      rowsInBucket: inBuckets === undefined ? this.size : inBuckets / count,
+      rowsScanned: this.run(job, k).scanned / count,
+    };
+  }
+
+  /** @internal Checks queries' width and settles how their values are read. */
+  toQueries(queries: Rows, input?: Input): Posteriors {
+    const matrix = toMatrix(queries, this.dim);
+    if (!input && this.input === 'logits') refuseProbabilitiesAsLogits(matrix);
+    const { data, dim, utterances, columns } = matrix;
+    const moved = columns && this.columns ? columns.findIndex((name, c) => name !== this.columns![c] && this.columns!.includes(name)) : -1;
+    if (moved >= 0) {
+      throw new EarshotError(`class ${columns![moved]} is column ${moved} here, but not in the index; put the columns in the exemplars' order`);
+    }
+    return { data, dim, utterances, input: checkChoice('input', input ?? this.input, INPUTS) };
+  }
+
+  /** @internal Chooses each query's bucket. One with fewer than k rows, or `oneBitK` at 1 bit, gives way to all rows. */
+  plan(rows: Rows, options: SearchOptions, k: number, oneBitK = k): SearchJob {
+    const { buckets: table, searchers } = this.open();
+    const mode = checkChoice('mode', options.mode ?? 'exact', MODES);
+    const queries = this.toQueries(rows, options.input);
+    let buckets: Int32Array | undefined;
+    if (mode === 'single-level' || mode === 'multi-level') {
+      buckets = table.route(queries, mode === 'single-level' ? this.bits : 1);
+      for (let i = 0; i < buckets.length; i++) {
+        if (buckets[i] >= 0 && table.kept.sizes[buckets[i]] < (buckets[i] < table.starts[1] ? oneBitK : k)) buckets[i] = -1;
+      }
+    }
+    const advance = options.onProgress && counter(rowCount(queries) * searchers.length, options.onProgress);
+    return { queries, exhaustive: mode === 'exhaustive', buckets, advance };
+  }
+
+  /** @internal */
+  run(job: SearchJob, k: number): { neighbours: Neighbours; scanned: number } {
+    const { searchers } = this.open();
+    const neighbours = allocateNeighbours(rowCount(job.queries), k);
+    let scanned = searchers[0].search(job, neighbours);
+    for (let i = 1; i < searchers.length; i++) {
+      const more = allocateNeighbours(rowCount(job.queries), k);
+      scanned += searchers[i].search(job, more);
+      mergeNeighbours(neighbours, more);
+    }
+    return { neighbours, scanned };
+  }
+
+  /** The WebAssembly memory that the index holds. */
+  get byteLength(): number {
+    return this.live?.searchers.reduce((sum, { part }) => sum + part.workspace.byteLength, 0) ?? 0;
+  }
+
+  /** Gives up the index's memory now, rather than when it is collected. Earlier results stay valid. */
+  free(): void {
+    for (const { part } of this.live?.searchers ?? []) part.workspace.release();
+    this.live = undefined;
+  }
+
+  private open(): { searchers: Searcher[]; buckets: Buckets } {
+    if (!this.live) throw new EarshotError('this index has been freed; build or load it again');
+    return this.live;
+  }
+
+  /** The model file. `saveModel` in earshot/node writes one of any size. */
+  toBytes(): Uint8Array {
+    return modelToBytes(this.sections());
+  }
+
+  /** Opens a model file, or the index inside a classifier's. */
+  static fromBytes(bytes: Bytes): PosteriorIndex {
+    const reader = new ModelReader(bytes);
+    const index = PosteriorIndex.read(reader);
+    reader.finish();
+    return index;
+  }
+
+  /** @internal */
+  sections(): Section[] {
+    const { searchers, buckets } = this.open();
+    return [
+      jsonSection('index', { ...this.description, parts: searchers.map(({ part }) => part.shape) }),
+      ['bucketSizes', buckets.kept.sizes],
+      ['bucketKeys', buckets.kept.keys],
+      ...searchers.flatMap(({ part }) => part.sections()),
+    ];
+  }
+
+  /** @internal */
+  static read(reader: ModelReader): PosteriorIndex {
+    const { parts: shapes, ...description } = reader.json<Description & { parts: PartShape[] }>('index') ?? {};
+    if (!Array.isArray(shapes) || !Array.isArray(description.levels) || !isSound(description, shapes)) {
+      throw damagedModel('its description is malformed');
+    }
+    const buckets = description.levels.reduce((sum, level) => sum + level.buckets, 0);
+    reader.expect(shapes.reduce((sum, { leaves }) => sum + leaves * FAN * description.dim * 4, buckets * 4));
+    const kept = { sizes: reader.into('bucketSizes', new Int32Array(buckets)), keys: reader.bytes('bucketKeys') };
+    const parts = shapes.map((shape) => {
+      const part = new Part(description.dim, shape, buckets);
+      part.read(reader);
+      return part;
+    });
+    return new PosteriorIndex(description, parts, kept);
+  }
+}

@@ -1,0 +1,123 @@
+// Searches one part. All its working memory is allocated up front, so searching never grows the index.
+
+import { DISTANCE_SCALE, FAN } from '../wasm/posteriors.js';
+import type { Pointer } from '../wasm/workspace.js';
+import { rowCount } from './matrix.js';
+import { MAX_K, type Neighbours } from './neighbours.js';
+import { type Part, maskWords } from './part.js';
+import { type Posteriors, RowBuffer } from './row-buffer.js';
+
+/** Smaller batches share too few leaves to repay sorting. */
+const LEAST_SORTED = 256;
+/** A full chunk of queries fits up to this k. */
+const ROOMY_K = 160;
+/** Best first misses the cache at each step, so after this share of the leaves a sweep is cheaper. */
+const STEPS_PER_LEAF = 1 / 16;
+
+export interface SearchJob {
+  queries: Posteriors;
+  exhaustive: boolean;
+  /** The bucket that each query searches; all rows where it is -1 or absent. */
+  buckets?: Int32Array;
+  advance?: (queries: number) => void;
+}
+
+export class Searcher {
+  private readonly buffer: RowBuffer;
+  private readonly batch: Pointer;
+  private readonly roots: Pointer;
+  private readonly lists: Pointer;
+  private readonly listRoom: number;
+
+  constructor(readonly part: Part) {
+    const { workspace, dim, shape } = part;
+    const { kernels } = workspace;
+    this.buffer = new RowBuffer(workspace, dim);
+    const { capacity } = this.buffer;
+    const budget = Math.max(128, Math.ceil(shape.leaves * STEPS_PER_LEAF));
+    this.listRoom = Math.max(
+      capacity * kernels.listSlots(Math.min(shape.size, ROOMY_K)),
+      kernels.listSlots(Math.min(shape.size, MAX_K)),
+    );
+    this.roots = workspace.allocate(capacity * 4);
+    this.lists = workspace.allocate(this.listRoom * 8);
+    this.batch = workspace.struct({
+      rows: this.buffer.pointer,
+      roots: this.roots,
+      lists: this.lists,
+      masks: workspace.allocate(capacity * maskWords(dim) * 8),
+      queries: workspace.allocate(capacity * kernels.QUERY_BYTES.value),
+      sums: workspace.allocate(FAN * 4),
+      budget,
+      tickets: workspace.allocate((budget + capacity) * FAN * 4),
+      opened: workspace.allocate((budget + capacity) * 4),
+      frontier: workspace.allocate((budget + capacity) * 8),
+    });
+  }
+
+  /** Fills every slot of `result`, and returns the number of rows looked at. */
+  search(job: SearchJob, result: Neighbours): number {
+    const { workspace, tree, shape } = this.part;
+    const { kernels } = workspace;
+    const total = result.counts.length;
+    const k = Math.min(result.k, shape.size);
+    const slots = kernels.listSlots(k);
+    const chunk = Math.min(this.buffer.capacity, Math.floor(this.listRoom / slots));
+    const order = job.exhaustive || total < LEAST_SORTED ? undefined : this.orderByHome(job);
+    const kernel = job.exhaustive ? kernels.searchExhaustive : kernels.searchPruned;
+    let leaves = 0;
+    for (let start = 0; start < total; start += chunk) {
+      const count = Math.min(chunk, total - start);
+      this.buffer.load(job.queries, start, count, order);
+      this.setRoots(job, start, count, order);
+      leaves += kernel(tree, this.batch, count, k);
+      for (let i = 0; i < count; i++) {
+        this.readList(this.lists / 4 + 2 * i * slots, k, result, order ? order[start + i] : start + i);
+      }
+      job.advance?.(count);
+    }
+    return leaves * FAN;
+  }
+
+  private setRoots({ buckets }: SearchJob, start: number, count: number, order?: Int32Array): void {
+    const { workspace, roots } = this.part;
+    for (let i = 0; i < count; i++) {
+      workspace.i32[this.roots / 4 + i] = roots[buckets ? buckets[order ? order[start + i] : start + i] + 1 : 0];
+    }
+  }
+
+  private orderByHome(job: SearchJob): Int32Array {
+    const { workspace, tree } = this.part;
+    const total = rowCount(job.queries);
+    // Each 64-bit key is a home leaf above a query's number.
+    const keys = new Int32Array(2 * total);
+    this.buffer.each(job.queries, 0, total, (start, count) => {
+      this.setRoots(job, start, count);
+      workspace.kernels.findHomes(tree, this.batch, count);
+      for (let i = 0; i < count; i++) {
+        keys[2 * (start + i)] = start + i;
+        keys[2 * (start + i) + 1] = workspace.i32[this.roots / 4 + i];
+      }
+    });
+    new BigUint64Array(keys.buffer).sort();
+    for (let i = 0; i < total; i++) keys[i] = keys[2 * i];
+    return keys;
+  }
+
+  /** A list holds pairs of id and distance, farthest first, with id -1 where nothing was found. */
+  private readList(list: number, k: number, result: Neighbours, query: number): void {
+    const { i32, f32 } = this.part.workspace;
+    const { ids, distances } = result;
+    const first = query * result.k;
+    let found = 0;
+    for (let at = list + 2 * (k - 1); found < k && i32[at] >= 0; at -= 2, found++) {
+      ids[first + found] = i32[at];
+      distances[first + found] = f32[at + 1] * DISTANCE_SCALE;
+    }
+    result.counts[query] = found;
+    for (; found < result.k; found++) {
+      ids[first + found] = -1;
+      distances[first + found] = Infinity;
+    }
+  }
+}

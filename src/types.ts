@@ -1,0 +1,24 @@
+// Plain values that pass between the layers.
+
+/** Rows of `dim` values, one after another. */
+export interface Matrix {
+  data: Float32Array;
+  dim: number;
+  /** Which rows belong to which utterance, in order. */
+  utterances?: Utterance[];
+  /** The name of each class. */
+  columns?: string[];
+}
+
+/** Rows `start` up to, and without, `end`. */
+export interface Utterance {
+  id: string;
+  start: number;
+  end: number;
+  speaker?: string;
+}
+
+export type Label = number | string;
+
+/** Called now and then during long work. */
+export type Progress = (done: number, total: number) => void;

@@ -1,0 +1,148 @@
+// The owner of WebAssembly memory. Kernels never allocate: a workspace hands out addresses in order.
+
+import * as loader from '@assemblyscript/loader';
+import { EarshotError } from '../errors.js';
+import { checkRoom, outOfMemory } from '../memory.js';
+
+/** A byte address in a workspace. It may be above 2^31, so divide it and never shift it signed. */
+export type Pointer = number;
+
+const PAGE = 65536;
+const MOST_PAGES = 65536;
+/** Room below for the kernels' constant data. */
+const HEAP_START = 32768;
+/** Allocations start on a cache line, and a kernel may run this far past the end of one. */
+const LINE = 64;
+/** A freed memory is reused for a job of at least half its size, or for any job if it is this small. */
+const SMALL = 32 * 2 ** 20;
+
+/** A memory and the kernels that work in it. Memory is not cleared between uses. */
+export class Workspace<Kernels> {
+  readonly kernels: Kernels;
+  /** Views of the whole memory. Growth replaces them, so read these fields again after `allocate`. */
+  i32!: Int32Array;
+  f32!: Float32Array;
+  /** The next free address. Set it back to release everything allocated since. */
+  top: Pointer = HEAP_START;
+
+  constructor(
+    private readonly owner: KernelModule<Kernels>,
+    readonly memory: WebAssembly.Memory,
+  ) {
+    this.kernels = loader.instantiateSync(owner.compiled, { env: { memory } }).exports as Kernels;
+    this.refresh();
+  }
+
+  private refresh(): void {
+    this.i32 = new Int32Array(this.memory.buffer);
+    this.f32 = new Float32Array(this.memory.buffer);
+  }
+
+  get byteLength(): number {
+    return this.i32.byteLength;
+  }
+
+  allocate(bytes: number): Pointer {
+    const start = this.top;
+    const end = start + Math.ceil(bytes / LINE + 1) * LINE;
+    if (end > this.byteLength) {
+      const pages = Math.ceil((end - this.byteLength) / PAGE);
+      checkRoom('this job', pages * PAGE);
+      try {
+        if (end >= MOST_PAGES * PAGE) throw new RangeError();
+        this.memory.grow(pages);
+      } catch {
+        throw outOfMemory('one WebAssembly memory for this job', end);
+      }
+      this.refresh();
+    }
+    this.top = end;
+    return start;
+  }
+
+  /** Copies an array in. */
+  put(array: ArrayBufferView): Pointer {
+    const pointer = this.allocate(array.byteLength);
+    this.bytes(pointer, array.byteLength).set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
+    return pointer;
+  }
+
+  /** Writes a kernel's struct: its 32-bit fields, in the order in which the kernel declares them. */
+  struct(fields: Record<string, number>): Pointer {
+    return this.put(Uint32Array.from(Object.values(fields)));
+  }
+
+  bytes(pointer: Pointer, length: number): Uint8Array {
+    return new Uint8Array(this.i32.buffer, pointer, length);
+  }
+
+  integers(pointer: Pointer, length: number): Int32Array {
+    return new Int32Array(this.i32.buffer, pointer, length);
+  }
+
+  floats(pointer: Pointer, length: number): Float32Array {
+    return new Float32Array(this.i32.buffer, pointer, length);
+  }
+
+  /** Gives the memory up, for reuse or for the garbage collector, whichever comes first. */
+  release(): void {
+    this.top = HEAP_START;
+    this.owner.recycle(this);
+  }
+}
+
+/** One compiled module and its pool of freed workspaces. Nothing is compiled until first use. */
+export class KernelModule<Kernels> {
+  private module?: WebAssembly.Module;
+  private pool: WeakRef<Workspace<Kernels>>[] = [];
+
+  constructor(
+    private readonly base64: string,
+    readonly shared: boolean,
+  ) {}
+
+  get compiled(): WebAssembly.Module {
+    if (!this.module) {
+      const text = atob(this.base64);
+      const binary = new Uint8Array(text.length);
+      for (let i = 0; i < text.length; i++) binary[i] = text.charCodeAt(i);
+      this.module = new WebAssembly.Module(binary);
+    }
+    return this.module;
+  }
+
+  /** A workspace for a job that will hold about `bytes` for long. A passing job takes any. */
+  acquire(bytes = Infinity): Workspace<Kernels> {
+    const freed = this.pool.flatMap((reference) => reference.deref() ?? []);
+    const fitting = freed.filter((workspace) => workspace.byteLength <= Math.max(SMALL, 2 * bytes));
+    fitting.sort((a, b) => a.byteLength - b.byteLength);
+    const reused = bytes === Infinity ? fitting[0] : fitting.at(-1);
+    this.pool = this.pool.filter((reference) => ![reused, undefined].includes(reference.deref()));
+    return reused ?? new Workspace(this, this.createMemory(bytes));
+  }
+
+  /** Runs `job` in a workspace that is released afterwards. */
+  borrow<T>(job: (workspace: Workspace<Kernels>) => T): T {
+    const workspace = this.acquire();
+    try {
+      return job(workspace);
+    } finally {
+      workspace.release();
+    }
+  }
+
+  recycle(workspace: Workspace<Kernels>): void {
+    this.pool.push(new WeakRef(workspace));
+  }
+
+  private createMemory(bytes: number): WebAssembly.Memory {
+    try {
+      // V8 does not count shared memory, so dropped ones would pile up. An untouched buffer costs
+      // nothing, but is counted, and prompts the collection.
+      if (this.shared && bytes < Infinity) void new ArrayBuffer(Math.min(bytes, 2 ** 30));
+      return new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: this.shared });
+    } catch {
+      throw new EarshotError('no more WebAssembly memory can be had; call free() on models that are no longer used');
+    }
+  }
+}
