@@ -4,8 +4,6 @@ import { Span } from '../span';
 import { greatest, least } from './lanes';
 import { FAN, NONE, Tree, maskAbove } from './tree';
 
-/** A leaf's mask has the classes that reach this share of its widest extent. */
-const LEAF_SHARE: f32 = 0.3;
 /** A node's mask has the classes where some child starts beyond this share of the narrowest child. */
 const NODE_SHARE: f32 = 0.1;
 
@@ -26,7 +24,7 @@ function greatestOf16(values: Span<f32>): f32 {
 }
 
 /** Writes a child's box to one lane of `lows` and `highs`, and returns its widest extent. */
-function measureChild(tree: Tree, child: i32, lows: Span<f32>, highs: Span<f32>, peaks: Span<f32>): f32 {
+function measureChild(tree: Tree, child: i32, lows: Span<f32>, highs: Span<f32>): f32 {
   const dim = tree.dim;
   let widest: f32 = 0;
   for (let c = 0; c < dim; c++) {
@@ -41,10 +39,8 @@ function measureChild(tree: Tree, child: i32, lows: Span<f32>, highs: Span<f32>,
     }
     lows[c * FAN] = low;
     highs[c * FAN] = high;
-    peaks[c] = high;
     if (high - low > widest) widest = high - low;
   }
-  if (child < 0 && child != NONE) maskAbove(peaks, dim, widest * LEAF_SHARE, tree.leafMasks.from(~child * tree.maskWords));
   return widest;
 }
 
@@ -66,7 +62,7 @@ export function fitNode(tree: Tree, node: i32, scratch: Span<f32>): void {
   let narrowest: f32 = Infinity;
   for (let i = 0; i < FAN; i++) {
     const child = tree.children[node * FAN + i];
-    const extent = measureChild(tree, child, lows.from(i), highs.from(i), perClass);
+    const extent = measureChild(tree, child, lows.from(i), highs.from(i));
     if (child != NONE) narrowest = min(narrowest, extent);
   }
   for (let c = 0; c < dim; c++) {

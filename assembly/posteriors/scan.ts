@@ -2,9 +2,11 @@
 //
 // A row's distance is summed over all classes in rising order, so it does not depend on where the
 // row is stored. A sum over some of the classes, in the same order, is never greater, even in float32.
+//
+// The hot loops test at the bottom: otherwise V8 moves their address arithmetic into the body.
 
 import { Span } from '../span';
-import { leastUnsigned } from './lanes';
+import { laneBits, leastUnsigned } from './lanes';
 import { keyOf, offer, worstDistance } from './top-k';
 import { FAN, NONE, Tree } from './tree';
 
@@ -12,7 +14,12 @@ import { FAN, NONE, Tree } from './tree';
 @unmanaged
 export class Query {
   values: Span<f32>;
+  /** The classes that matter to it, as a mask and as a rising list. */
   mask: Span<u64>;
+  classes: Span<i32>;
+  classCount: i32;
+  /** Whether those classes are few enough for sifting to save work. */
+  sparse: i32;
   list: Span<u64>;
   k: i32;
   /** The child to search under. */
@@ -21,7 +28,7 @@ export class Query {
   scanned: i32;
   /** Whether it still waits for a sweep. */
   pending: i32;
-  /** 16 floats of scratch. */
+  /** Scratch: 16 floats, then 8 quads. */
   sums: Span<f32>;
 }
 
@@ -30,68 +37,104 @@ function addSquare(sum: v128, a: v128, b: v128): v128 {
   return f32x4.add(sum, f32x4.mul(difference, difference));
 }
 
-/** Scores a leaf's rows in full and offers those that could win. Returns whether its last row is kept. */
-export function scoreLeaf(tree: Tree, query: Query, leaf: i32): bool {
-  let line = tree.leafRows(leaf).address(0);
+/**
+ * Scores four quads in full, and offers the rows that could win. A quad is four rows of a leaf, numbered
+ * `4 * leaf + (0 to 3)`. Only the first `count` are offered; the others must be valid but may repeat.
+ */
+function scoreQuads(tree: Tree, query: Query, quads: Span<i32>, count: i32): void {
+  const first = tree.quadRows(quads[0]);
+  const second = tree.quadRows(quads[1]) - first;
+  const third = tree.quadRows(quads[2]) - first;
+  const fourth = tree.quadRows(quads[3]) - first;
   let s0 = f32x4.splat(0), s1 = s0, s2 = s0, s3 = s0;
-  for (let at = query.values.address(0), end = query.values.address(tree.dim); at < end; at += 4, line += 64) {
+  let line = first;
+  let at = query.values.address(0), end = query.values.address(tree.dim);
+do {
     const value = v128.load32_splat(at);
     s0 = addSquare(s0, value, v128.load(line));
-    s1 = addSquare(s1, value, v128.load(line, 16));
-    s2 = addSquare(s2, value, v128.load(line, 32));
-    s3 = addSquare(s3, value, v128.load(line, 48));
-  }
+    s1 = addSquare(s1, value, v128.load(line + second));
+    s2 = addSquare(s2, value, v128.load(line + third));
+    s3 = addSquare(s3, value, v128.load(line + fourth));
+  at += 4;
+line += 64;
+} while (at < end);
   const list = query.list;
   const worst = f32x4.splat(worstDistance(list));
-  let winners = i8x16.bitmask(
-    i8x16.narrow_i16x8_s(
-      i16x8.narrow_i32x4_s(f32x4.le(s0, worst), f32x4.le(s1, worst)),
-      i16x8.narrow_i32x4_s(f32x4.le(s2, worst), f32x4.le(s3, worst)),
-    ),
-  );
-  if (winners == 0) return false;
+  let winners = laneBits(f32x4.le(s0, worst), f32x4.le(s1, worst), f32x4.le(s2, worst), f32x4.le(s3, worst));
+  winners &= (1 << (4 * count)) - 1;
+  if (winners == 0) return;
   const sums = query.sums;
   sums.setVector(0, s0);
   sums.setVector(4, s1);
   sums.setVector(8, s2);
   sums.setVector(12, s3);
-  const ids = tree.ids.from(leaf * FAN);
+  const ids = tree.ids;
   const k = query.k;
   for (; winners != 0; winners &= winners - 1) {
-    const row = ctz(winners);
-    offer(list, k, keyOf(sums[row], ids[row]));
+    const lane = ctz(winners);
+    offer(list, k, keyOf(sums[lane], ids[quads[lane >> 2] * 4 + (lane & 3)]));
   }
-  return keyOf(sums[FAN - 1], ids[FAN - 1]) <= list[0];
 }
 
-/** Whether any row of a leaf could win, going by the masked classes alone. */
-function mayWin(tree: Tree, query: Query, leaf: i32): bool {
-  const words = tree.maskWords;
-  const leafMask = tree.leafMasks.from(leaf * words);
-  const worst = f32x4.splat(worstDistance(query.list));
+/** Scores a list of quads, which needs room for four more. */
+export function scoreQuadList(tree: Tree, query: Query, quads: Span<i32>, count: i32): void {
+  quads.setVector(count, quads.splat(0));
+  for (let i = 0; i < count; i += 4) scoreQuads(tree, query, quads.from(i), min(4, count - i));
+}
+
+function ownQuads(query: Query): Span<i32> {
+  return changetype<Span<i32>>(query.sums.from(FAN));
+}
+
+export function scoreLeaf(tree: Tree, query: Query, leaf: i32): void {
+  const quads = ownQuads(query);
+  quads.setVector(0, i32x4.add(i32x4.splat(4 * leaf), i32x4(0, 1, 2, 3)));
+  scoreQuads(tree, query, quads, 4);
+}
+
+/** Lists the quads of a leaf where a row could win, going by the query's own classes alone, and counts them. */
+export function siftLeaf(tree: Tree, query: Query, leaf: i32, quads: Span<i32>): i32 {
+  const lines = tree.leafRows(leaf).address(0);
+  const values = query.values;
   let s0 = f32x4.splat(0), s1 = s0, s2 = s0, s3 = s0;
-  for (let word = 0; word < words; word++) {
-    const lines = tree.leafRows(leaf).address(word * 64 * FAN);
-    const values = query.values.from(word * 64);
-    for (let bits = query.mask[word] | leafMask[word]; bits != 0; bits &= bits - 1) {
-      const c = <i32>ctz(bits);
-      const value = values.splat(c);
-      const line = lines + (c << 6);
-      s0 = addSquare(s0, value, v128.load(line));
-      s1 = addSquare(s1, value, v128.load(line, 16));
-      s2 = addSquare(s2, value, v128.load(line, 32));
-      s3 = addSquare(s3, value, v128.load(line, 48));
-    }
-    if (!v128.any_true(f32x4.le(f32x4.pmin(f32x4.pmin(s0, s1), f32x4.pmin(s2, s3)), worst))) return false;
-  }
-  return true;
+  let at = query.classes.address(0), end = query.classes.address(query.classCount);
+do {
+    const c = load<i32>(at);
+    const value = values.splat(c);
+    const line = lines + (c << 6);
+    s0 = addSquare(s0, value, v128.load(line));
+    s1 = addSquare(s1, value, v128.load(line, 16));
+    s2 = addSquare(s2, value, v128.load(line, 32));
+    s3 = addSquare(s3, value, v128.load(line, 48));
+  at += 4;
+} while (at < end);
+  const worst = f32x4.splat(worstDistance(query.list));
+  let count = 0;
+  quads[count] = 4 * leaf;
+  count += <i32>v128.any_true(f32x4.le(s0, worst));
+  quads[count] = 4 * leaf + 1;
+  count += <i32>v128.any_true(f32x4.le(s1, worst));
+  quads[count] = 4 * leaf + 2;
+  count += <i32>v128.any_true(f32x4.le(s2, worst));
+  quads[count] = 4 * leaf + 3;
+  return count + <i32>v128.any_true(f32x4.le(s3, worst));
 }
 
-/** Searches a leaf, and the rest of its run for as long as the copies keep winning. */
+/** Scores a leaf, and the rest of its run for as long as the copies keep winning. */
+export function scoreRun(tree: Tree, query: Query, leaf: i32): void {
+  scoreLeaf(tree, query, leaf);
+  for (let at = leaf; tree.runs[at] != 0; at++) {
+    const worst = query.list[0];
+    query.scanned++;
+    scoreLeaf(tree, query, at + 1);
+    if (query.list[0] == worst && <i32>worst >= 0) return;
+  }
+}
+
+/** Searches one leaf by itself. */
 export function searchLeaf(tree: Tree, query: Query, leaf: i32): void {
   query.scanned++;
-  if (worstDistance(query.list) < f32.MAX_VALUE && !mayWin(tree, query, leaf)) return;
-  for (let at = leaf; scoreLeaf(tree, query, at) && tree.runs[at] != 0; at++) query.scanned++;
+  if (!query.sparse || siftLeaf(tree, query, leaf, ownQuads(query)) > 0) scoreRun(tree, query, leaf);
 }
 
 function addGap(sum: v128, value: v128, box: v128): v128 {
@@ -113,7 +156,9 @@ export function boundChildren(tree: Tree, query: Query, node: i32, tickets: Span
     const lines = tree.nodeBoxes(node).address(word * 64 * FAN);
     const origins = tree.origins.from(node * tree.dim + word * 64);
     const values = query.values.from(word * 64);
-    for (let bits = query.mask[word] | nodeMask[word]; bits != 0; bits &= bits - 1) {
+    let bits = query.mask[word] | nodeMask[word];
+if (bits == 0) continue;
+do {
       const c = <i32>ctz(bits);
       const value = f32x4.sub(values.splat(c), origins.splat(c));
       const line = lines + (c << 6);
@@ -121,7 +166,8 @@ export function boundChildren(tree: Tree, query: Query, node: i32, tickets: Span
       s1 = addGap(s1, value, v128.load(line, 16));
       s2 = addGap(s2, value, v128.load(line, 32));
       s3 = addGap(s3, value, v128.load(line, 48));
-    }
+    bits &= bits - 1;
+} while (bits != 0);
   }
   // A bound and a row's distance round differently, by at most 2^-23 for each class.
   const slack = f32x4.splat(1 - <f32>(tree.dim + 8) * f32.EPSILON);
@@ -143,4 +189,20 @@ export function stepToTicket(tickets: Span<u32>, from: u32): u32 {
   const first = i32x4.min_u(i32x4.sub(tickets.vector(0), start), i32x4.sub(tickets.vector(4), start));
   const second = i32x4.min_u(i32x4.sub(tickets.vector(8), start), i32x4.sub(tickets.vector(12), start));
   return leastUnsigned(i32x4.min_u(first, second));
+}
+
+/** A bit for each ticket from `first` to `last`. */
+export function ticketsBetween(tickets: Span<u32>, first: u32, last: u32): i32 {
+  const low = i32x4.splat(first - 1);
+  const high = i32x4.splat(last + 1);
+  return laneBits(
+    between(tickets.vector(0), low, high),
+    between(tickets.vector(4), low, high),
+    between(tickets.vector(8), low, high),
+    between(tickets.vector(12), low, high),
+  );
+}
+
+function between(v: v128, low: v128, high: v128): v128 {
+  return v128.and(i32x4.gt_s(v, low), i32x4.lt_s(v, high));
 }

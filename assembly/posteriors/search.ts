@@ -1,17 +1,17 @@
-// Three ways to find the same neighbours: best first, a pruned sweep, and a scan of every row.
+// Three ways to find the same neighbours: a descent of the tree, a pruned sweep, and a scan of every row.
 
 import { Span } from '../span';
-import { push, replaceTop } from './heap';
-import { greatest } from './lanes';
+import { Descent, descend } from './descend';
+import { secondGreatest } from './peaks';
 import { toUnit } from './rows';
-import { Query, boundChildren, lastUsefulTicket, scoreLeaf, searchLeaf, stepToTicket } from './scan';
+import { Query, boundChildren, lastUsefulTicket, scoreLeaf, searchLeaf } from './scan';
 import { clearList, finishList, listSlots, worstDistance } from './top-k';
 import { FAN, NONE, Tree, maskAbove } from './tree';
 
 /** A query's mask has the classes above this share of its second greatest value. */
 const QUERY_SHARE: f32 = 0.02;
 
-/** After this many queries in a row ran out of steps, only one in RETRY tries best first again. */
+/** After this many queries in a row ran out of steps, only one in RETRY tries a descent again. */
 const PATIENCE = 4;
 const RETRY = 32;
 
@@ -27,29 +27,14 @@ export class Batch {
   /** Each query's top-k list. */
   lists: Span<u64>;
   masks: Span<u64>;
+  classes: Span<i32>;
   queries: usize;
   sums: Span<f32>;
-  /** Most steps that best first may take. The next three have that many entries, and one for each query. */
-  budget: i32;
-  /** 16 tickets for each opened node. */
-  tickets: Span<u32>;
-  opened: Span<i32>;
-  /** The complement of each opened node's next ticket, above its place in `opened`. */
-  frontier: Span<u64>;
+  descent: Descent;
 
   @inline query(i: i32): Query {
     return changetype<Query>(this.queries + <usize>i * QUERY_BYTES);
   }
-}
-
-function secondGreatest(values: Span<f32>, dim: i32): f32 {
-  let first = f32x4.splat(0);
-  let second = first;
-  for (let c = 0; c < dim; c++) {
-    second = f32x4.pmax(second, f32x4.pmin(first, values.splat(c)));
-    first = f32x4.pmax(first, values.splat(c));
-  }
-  return greatest(second);
 }
 
 function prepare(tree: Tree, batch: Batch, i: i32, k: i32): Query {
@@ -63,54 +48,14 @@ function prepare(tree: Tree, batch: Batch, i: i32, k: i32): Query {
   query.sums = batch.sums;
   toUnit(query.values, tree.dim, query.values);
   maskAbove(query.values, tree.dim, secondGreatest(query.values, tree.dim) * QUERY_SHARE, query.mask);
+  query.classes = batch.classes.from(i * tree.dim);
+  query.classCount = 0;
+  for (let word = 0; word < tree.maskWords; word++) {
+    for (let bits = query.mask[word]; bits != 0; bits &= bits - 1) query.classes[query.classCount++] = word * 64 + <i32>ctz(bits);
+  }
+  query.sparse = <i32>(3 * query.classCount <= 2 * tree.dim);
   clearList(query.list, k, f32.MAX_VALUE);
   return query;
-}
-
-/** Replaces each root by a leaf near its query. Queries taken in that order share what is in the cache. */
-export function findHomes(tree: Tree, batch: Batch, count: i32): void {
-  for (let i = 0; i < count; i++) {
-    const query = prepare(tree, batch, i, 0);
-    let child = query.root;
-    while (child >= 0) {
-      boundChildren(tree, query, child, batch.tickets);
-      child = tree.children[child * FAN + (stepToTicket(batch.tickets, 0) & (FAN - 1))];
-    }
-    batch.roots[i] = ~child;
-  }
-}
-
-function frontierKey(ticket: u32, place: i32): u64 {
-  return ~((<u64>ticket << 32) | <u64>place);
-}
-
-/** Always takes the nearest box not yet taken. Returns false if it ran out of steps. */
-function bestFirst(tree: Tree, batch: Batch, query: Query, budget: i32): bool {
-  const frontier = batch.frontier;
-  let size = 0;
-  let opened = 0;
-  let child = query.root;
-  for (let step = 0; step < budget; step++) {
-    if (child < 0) searchLeaf(tree, query, ~child);
-    else {
-      const tickets = batch.tickets.from(opened * FAN);
-      boundChildren(tree, query, child, tickets);
-      const nearest = stepToTicket(tickets, 0);
-      if (nearest <= lastUsefulTicket(query)) {
-        batch.opened[opened] = child;
-        push(frontier, size++, frontierKey(nearest, opened++));
-      }
-    }
-    const last = lastUsefulTicket(query);
-    const ticket = <u32>(~frontier[0] >> 32);
-    if (size == 0 || ticket > last) return true;
-    const place = <i32>~frontier[0];
-    child = tree.children[batch.opened[place] * FAN + (ticket & (FAN - 1))];
-    const gap = stepToTicket(batch.tickets.from(place * FAN), ticket + 1);
-    const next = gap < last - ticket ? frontierKey(ticket + 1 + gap, place) : frontier[--size];
-    replaceTop(frontier, size, next);
-  }
-  return false;
 }
 
 function lastNodeUnder(tree: Tree, root: i32): i32 {
@@ -119,15 +64,15 @@ function lastNodeUnder(tree: Tree, root: i32): i32 {
   return last == root ? root : lastNodeUnder(tree, last);
 }
 
-/** Searches one node's leaves for each of the `count` queries listed in `batch.opened`. */
+/** Searches one node's leaves for each of the `count` queries listed in `batch.descent.opened`. */
 function sweepNode(tree: Tree, batch: Batch, node: i32, count: i32): void {
   let bounded = false;
   for (let position = 0; position < FAN; position++) {
     const child = tree.children[node * FAN + position];
     if (child >= 0 || child == NONE) continue;
     for (let i = 0; i < count; i++) {
-      const query = batch.query(batch.opened[i]);
-      const tickets = batch.tickets.from(i * FAN);
+      const query = batch.query(batch.descent.opened[i]);
+      const tickets = batch.descent.tickets.from(i * FAN);
       if (!bounded) boundChildren(tree, query, node, tickets);
       if (tickets[position] <= lastUsefulTicket(query)) searchLeaf(tree, query, ~child);
     }
@@ -143,7 +88,7 @@ function sweep(tree: Tree, batch: Batch, root: i32, count: i32): void {
     if (!query.pending || query.root != root) continue;
     query.pending = 0;
     clearList(query.list, query.k, worstDistance(query.list));
-    batch.opened[waiting++] = i;
+    batch.descent.opened[waiting++] = i;
   }
   for (let node = root, last = lastNodeUnder(tree, root); node <= last; node++) sweepNode(tree, batch, node, waiting);
 }
@@ -154,7 +99,7 @@ export function searchPruned(tree: Tree, batch: Batch, count: i32, k: i32): f64 
   for (let i = 0; i < count; i++) {
     const query = prepare(tree, batch, i, k);
     const hopeless = failures >= PATIENCE && i % RETRY != 0 && query.root >= 0;
-    query.pending = <i32>(query.root != NONE && (hopeless || !bestFirst(tree, batch, query, batch.budget)));
+    query.pending = <i32>(query.root != NONE && (hopeless || !descend(tree, batch.descent, query)));
     failures = query.pending ? failures + 1 : 0;
   }
   let scanned: f64 = 0;

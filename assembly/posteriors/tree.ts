@@ -2,7 +2,7 @@
 //
 // A leaf holds 16 rows and a node 16 children, both class by class, so one class of either is one
 // cache line and four vectors. A search reads only the classes that matter to it: those in the
-// query's mask or in the leaf's or node's own. Leaving classes out can only lower a distance.
+// query's mask and, at a node, those in the node's. Leaving classes out can only lower a distance.
 
 import { Span } from '../span';
 
@@ -21,7 +21,6 @@ export class Tree {
   rows: Span<f32>;
   /** Leaf, row; -1 where unused. */
   ids: Span<i32>;
-  leafMasks: Span<u64>;
   /** 1 where the next leaf continues a run of identical rows, in order of id. Only a run's first leaf is a child. */
   runs: Span<u8>;
   /** Node, child. Nodes are numbered in preorder, so a subtree is a range. */
@@ -34,6 +33,10 @@ export class Tree {
 
   @inline leafRows(leaf: i32): Span<f32> {
     return this.rows.from(leaf * FAN * this.dim);
+  }
+
+  @inline quadRows(quad: i32): usize {
+    return this.leafRows(quad >> 2).address((quad & 3) * 4);
   }
 
   @inline nodeBoxes(node: i32): Span<u32> {

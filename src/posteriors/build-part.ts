@@ -98,8 +98,6 @@ export function buildPart(rows: Posteriors, census: Census, firstId: number, siz
   part.shape.nodes = children.length / FAN;
   part.allocateNodes();
   workspace.i32.set(children, part.at.children / 4);
-  // Only a node's own children get a mask below; the rest must not hold what the memory held before.
-  workspace.bytes(part.at.leafMasks, part.at.runs - part.at.leafMasks).fill(0);
   scratch = workspace.top;
   const boxes = workspace.allocate((2 * FAN + 1) * rows.dim * 4);
   for (let node = part.shape.nodes - 1; node >= 0; node--) workspace.kernels.fitNode(part.tree, node, boxes);

@@ -31,7 +31,7 @@ export function maskWords(dim: number): number {
 /** The size in bytes of each array, in stored order. `norms` has each row's original length, by id. */
 function leafArrays(dim: number, { size, leaves }: PartShape): Record<string, number> {
   const slots = leaves * FAN;
-  return { rows: slots * dim * 4, ids: slots * 4, leafMasks: leaves * maskWords(dim) * 8, runs: leaves, norms: size * 4 };
+  return { rows: slots * dim * 4, ids: slots * 4, runs: leaves, norms: size * 4 };
 }
 
 function nodeArrays(dim: number, { nodes }: PartShape): Record<string, number> {
@@ -65,9 +65,9 @@ export class Part {
 
   private allocate(arrays: Record<string, number>): void {
     for (const [name, bytes] of Object.entries(arrays)) this.at[name] = this.workspace.allocate(bytes);
-    const { rows, ids, leafMasks, runs, children, nodeMasks, origins, boxes } = this.at;
+    const { rows, ids, runs, children, nodeMasks, origins, boxes } = this.at;
     const sizes = { dim: this.dim, maskWords: maskWords(this.dim), leafCount: this.shape.leaves };
-    this.tree = this.workspace.struct({ ...sizes, rows, ids, leafMasks, runs, children, nodeMasks, origins, boxes });
+    this.tree = this.workspace.struct({ ...sizes, rows, ids, runs, children, nodeMasks, origins, boxes });
   }
 
   /** Views of the part's own memory. */

@@ -11,7 +11,7 @@ import { type Posteriors, RowBuffer } from './row-buffer.js';
 const LEAST_SORTED = 256;
 /** A full chunk of queries fits up to this k. */
 const ROOMY_K = 160;
-/** Best first misses the cache at each step, so after this share of the leaves a sweep is cheaper. */
+/** A descent misses the cache at each box, so after this share of the leaves a sweep is cheaper. */
 const STEPS_PER_LEAF = 1 / 16;
 
 export interface SearchJob {
@@ -35,6 +35,7 @@ export class Searcher {
     this.buffer = new RowBuffer(workspace, dim);
     const { capacity } = this.buffer;
     const budget = Math.max(128, Math.ceil(shape.leaves * STEPS_PER_LEAF));
+    const places = budget + FAN + capacity;
     this.listRoom = Math.max(
       capacity * kernels.listSlots(Math.min(shape.size, ROOMY_K)),
       kernels.listSlots(Math.min(shape.size, MAX_K)),
@@ -46,12 +47,20 @@ export class Searcher {
       roots: this.roots,
       lists: this.lists,
       masks: workspace.allocate(capacity * maskWords(dim) * 8),
+      classes: workspace.allocate(capacity * dim * 4),
       queries: workspace.allocate(capacity * kernels.QUERY_BYTES.value),
-      sums: workspace.allocate(FAN * 4),
-      budget,
-      tickets: workspace.allocate((budget + capacity) * FAN * 4),
-      opened: workspace.allocate((budget + capacity) * 4),
-      frontier: workspace.allocate((budget + capacity) * 8),
+      sums: workspace.allocate(FAN * 8),
+      descent: workspace.struct({
+        budget,
+        opened: workspace.allocate(places * 4),
+        tickets: workspace.allocate(places * FAN * 4),
+        untaken: workspace.allocate(places * 4),
+        frontier: workspace.allocate(places * 8),
+        leaves: workspace.allocate(places * 4),
+        quads: workspace.allocate(places * 4),
+        openedCount: 0,
+        sink: 0,
+      }),
     });
   }
 
@@ -63,7 +72,7 @@ export class Searcher {
     const k = Math.min(result.k, shape.size);
     const slots = kernels.listSlots(k);
     const chunk = Math.min(this.buffer.capacity, Math.floor(this.listRoom / slots));
-    const order = job.exhaustive || total < LEAST_SORTED ? undefined : this.orderByHome(job);
+    const order = job.exhaustive || total < LEAST_SORTED ? undefined : this.orderByLocality(job.queries);
     const kernel = job.exhaustive ? kernels.searchExhaustive : kernels.searchPruned;
     let leaves = 0;
     for (let start = 0; start < total; start += chunk) {
@@ -86,14 +95,13 @@ export class Searcher {
     }
   }
 
-  private orderByHome(job: SearchJob): Int32Array {
-    const { workspace, tree } = this.part;
-    const total = rowCount(job.queries);
-    // Each 64-bit key is a home leaf above a query's number.
+  private orderByLocality(queries: Posteriors): Int32Array {
+    const { workspace, dim } = this.part;
+    const total = rowCount(queries);
+    // Each 64-bit key is a locality key above a query's number.
     const keys = new Int32Array(2 * total);
-    this.buffer.each(job.queries, 0, total, (start, count) => {
-      this.setRoots(job, start, count);
-      workspace.kernels.findHomes(tree, this.batch, count);
+    this.buffer.each(queries, 0, total, (start, count) => {
+      workspace.kernels.localityKeys(this.buffer.pointer, count, dim, this.roots);
       for (let i = 0; i < count; i++) {
         keys[2 * (start + i)] = start + i;
         keys[2 * (start + i) + 1] = workspace.i32[this.roots / 4 + i];

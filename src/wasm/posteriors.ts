@@ -34,7 +34,7 @@ export interface PosteriorKernels {
   fitNode(tree: Pointer, node: number, scratch: Pointer): void;
 
   listSlots(k: number): number;
-  findHomes(tree: Pointer, batch: Pointer, count: number): void;
+  localityKeys(rows: Pointer, count: number, dim: number, keys: Pointer): void;
   searchPruned(tree: Pointer, batch: Pointer, count: number, k: number): number;
   searchExhaustive(tree: Pointer, batch: Pointer, count: number, k: number): number;
 }
