@@ -1,5 +1,6 @@
 // The plan of a tree: binary splits, and the cheapest way to gather them into nodes of 16 children.
-// A node costs the square root of its leaves, a fair guess at how often searches open it.
+// A node costs the square root of its leaves, a fair guess at how often searches open it, with a cap
+// and a constant that keep nodes full, and so memory small, in lopsided trees.
 
 import { Span } from '../span';
 import { FAN, NONE } from './tree';
@@ -61,7 +62,7 @@ export function join(plan: Plan, left: i32, right: i32): i32 {
   split.left = left;
   split.right = right;
   split.leaves = plan.at(left).leaves + plan.at(right).leaves;
-  const asNode = sharedCost(plan, split, bestShare(plan, split, FAN), FAN) + sqrt(<f32>split.leaves);
+  const asNode = sharedCost(plan, split, bestShare(plan, split, FAN), FAN) + min<f32>(sqrt(<f32>split.leaves), 32) + 8;
   split.costs[0] = asNode;
   for (let slots = 2; slots <= FAN; slots++) {
     split.costs[slots - 1] = min(asNode, sharedCost(plan, split, bestShare(plan, split, slots), slots));

@@ -11,7 +11,7 @@ const LOGITS = 2;
  * Unit rows are stored times 2^20, and values under 2^-60 of the row's length become 0. Any two
  * stored values then differ by 0 or at least 2^-63, so no square is subnormal, which is slow.
  */
-const UNIT: f64 = 1048576;
+export const UNIT: f64 = 1048576;
 const FLUSH: f32 = 9.094947017729282e-13;
 
 /** Compressed archives round a logarithm near 0 to either side. */

@@ -1,7 +1,7 @@
 // The innermost loops: squared distances from one query to a leaf's 16 rows or a node's 16 boxes.
 //
 // A row's distance is summed over all classes in rising order, so it does not depend on where the
-// row is stored. A sum over some of the classes, in the same order, is never greater, even in float32.
+// row is stored.
 //
 // The hot loops test at the bottom: otherwise V8 moves their address arithmetic into the body.
 
@@ -18,6 +18,9 @@ export class Query {
   mask: Span<u64>;
   classes: Span<i32>;
   classCount: i32;
+  /** At least its length in the other classes, and at most a row's squared length as `siftLeaf` would sum it. */
+  rest: f32;
+  leastSquares: f32;
   /** Whether those classes are few enough for sifting to save work. */
   sparse: i32;
   list: Span<u64>;
@@ -28,8 +31,15 @@ export class Query {
   scanned: i32;
   /** Whether it still waits for a sweep. */
   pending: i32;
+  /** In a sweep: the work that pruning has saved less what it has cost, in classes read. */
+  credit: i32;
   /** Scratch: 16 floats, then 8 quads. */
   sums: Span<f32>;
+}
+
+/** More than the relative error between two float32 sums of so many terms. Every bound gives this slack. */
+export function rounding(terms: i32): f32 {
+  return <f32>(terms + 8) * f32.EPSILON;
 }
 
 function addSquare(sum: v128, a: v128, b: v128): v128 {
@@ -82,7 +92,7 @@ export function scoreQuadList(tree: Tree, query: Query, quads: Span<i32>, count:
   for (let i = 0; i < count; i += 4) scoreQuads(tree, query, quads.from(i), min(4, count - i));
 }
 
-function ownQuads(query: Query): Span<i32> {
+export function ownQuads(query: Query): Span<i32> {
   return changetype<Span<i32>>(query.sums.from(FAN));
 }
 
@@ -92,32 +102,49 @@ export function scoreLeaf(tree: Tree, query: Query, leaf: i32): void {
   scoreQuads(tree, query, quads, 4);
 }
 
-/** Lists the quads of a leaf where a row could win, going by the query's own classes alone, and counts them. */
+/**
+ * Whether any of four rows could win. `sum` is their distance over the query's own classes, and `squares`
+ * their squared length there. The rest of a unit row's length lies in the other classes, where the query has little.
+ */
+function couldWin(query: Query, sum: v128, squares: v128, worst: v128): i32 {
+  const zero = f32x4.splat(0);
+  const rest = f32x4.sqrt(f32x4.pmax(zero, f32x4.sub(f32x4.splat(query.leastSquares), squares)));
+  const gap = f32x4.pmax(zero, f32x4.sub(rest, f32x4.splat(query.rest)));
+  return <i32>v128.any_true(f32x4.le(f32x4.add(sum, f32x4.mul(gap, gap)), worst));
+}
+
+/** Lists the quads of a leaf where a row could win, reading only the query's own classes, and counts them. */
 export function siftLeaf(tree: Tree, query: Query, leaf: i32, quads: Span<i32>): i32 {
   const lines = tree.leafRows(leaf).address(0);
   const values = query.values;
   let s0 = f32x4.splat(0), s1 = s0, s2 = s0, s3 = s0;
-  let at = query.classes.address(0), end = query.classes.address(query.classCount);
-do {
+  let n0 = s0, n1 = s0, n2 = s0, n3 = s0;
+  let at = query.classes.address(0);
+  const end = query.classes.address(query.classCount);
+  do {
     const c = load<i32>(at);
     const value = values.splat(c);
     const line = lines + (c << 6);
-    s0 = addSquare(s0, value, v128.load(line));
-    s1 = addSquare(s1, value, v128.load(line, 16));
-    s2 = addSquare(s2, value, v128.load(line, 32));
-    s3 = addSquare(s3, value, v128.load(line, 48));
-  at += 4;
-} while (at < end);
-  const worst = f32x4.splat(worstDistance(query.list));
+    const x0 = v128.load(line), x1 = v128.load(line, 16), x2 = v128.load(line, 32), x3 = v128.load(line, 48);
+    s0 = addSquare(s0, value, x0);
+    s1 = addSquare(s1, value, x1);
+    s2 = addSquare(s2, value, x2);
+    s3 = addSquare(s3, value, x3);
+    n0 = f32x4.add(n0, f32x4.mul(x0, x0));
+    n1 = f32x4.add(n1, f32x4.mul(x1, x1));
+    n2 = f32x4.add(n2, f32x4.mul(x2, x2));
+    n3 = f32x4.add(n3, f32x4.mul(x3, x3));
+  } while ((at += 4) < end);
+  const worst = f32x4.splat(worstDistance(query.list) * (1 + rounding(tree.dim)));
   let count = 0;
   quads[count] = 4 * leaf;
-  count += <i32>v128.any_true(f32x4.le(s0, worst));
+  count += couldWin(query, s0, n0, worst);
   quads[count] = 4 * leaf + 1;
-  count += <i32>v128.any_true(f32x4.le(s1, worst));
+  count += couldWin(query, s1, n1, worst);
   quads[count] = 4 * leaf + 2;
-  count += <i32>v128.any_true(f32x4.le(s2, worst));
+  count += couldWin(query, s2, n2, worst);
   quads[count] = 4 * leaf + 3;
-  return count + <i32>v128.any_true(f32x4.le(s3, worst));
+  return count + couldWin(query, s3, n3, worst);
 }
 
 /** Scores a leaf, and the rest of its run for as long as the copies keep winning. */
@@ -129,12 +156,6 @@ export function scoreRun(tree: Tree, query: Query, leaf: i32): void {
     scoreLeaf(tree, query, at + 1);
     if (query.list[0] == worst && <i32>worst >= 0) return;
   }
-}
-
-/** Searches one leaf by itself. */
-export function searchLeaf(tree: Tree, query: Query, leaf: i32): void {
-  query.scanned++;
-  if (!query.sparse || siftLeaf(tree, query, leaf, ownQuads(query)) > 0) scoreRun(tree, query, leaf);
 }
 
 function addGap(sum: v128, value: v128, box: v128): v128 {
@@ -169,8 +190,7 @@ do {
     bits &= bits - 1;
 } while (bits != 0);
   }
-  // A bound and a row's distance round differently, by at most 2^-23 for each class.
-  const slack = f32x4.splat(1 - <f32>(tree.dim + 8) * f32.EPSILON);
+  const slack = f32x4.splat(1 - rounding(tree.dim));
   const children = tree.children.from(node * FAN);
   tickets.setVector(0, ticket(s0, slack, children.vector(0), i32x4(0, 1, 2, 3)));
   tickets.setVector(4, ticket(s1, slack, children.vector(4), i32x4(4, 5, 6, 7)));

@@ -3,8 +3,9 @@
 import { Span } from '../span';
 import { Descent, descend } from './descend';
 import { secondGreatest } from './peaks';
-import { toUnit } from './rows';
-import { Query, boundChildren, lastUsefulTicket, scoreLeaf, searchLeaf } from './scan';
+import { firstLanes, floatSum } from './lanes';
+import { UNIT, toUnit } from './rows';
+import { Query, boundChildren, lastUsefulTicket, ownQuads, rounding, scoreLeaf, scoreRun, siftLeaf } from './scan';
 import { clearList, finishList, listSlots, worstDistance } from './top-k';
 import { FAN, NONE, Tree, maskAbove } from './tree';
 
@@ -14,6 +15,10 @@ const QUERY_SHARE: f32 = 0.02;
 /** After this many queries in a row ran out of steps, only one in RETRY tries a descent again. */
 const PATIENCE = 4;
 const RETRY = 32;
+
+/** What a class costs in a box's bound and in a sift, against scoring it. */
+const BOUND_COST = 2;
+const SIFT_COST = 2;
 
 export const QUERY_BYTES = offsetof<Query>();
 
@@ -47,12 +52,21 @@ function prepare(tree: Tree, batch: Batch, i: i32, k: i32): Query {
   query.scanned = 0;
   query.sums = batch.sums;
   toUnit(query.values, tree.dim, query.values);
-  maskAbove(query.values, tree.dim, secondGreatest(query.values, tree.dim) * QUERY_SHARE, query.mask);
+  const floor = secondGreatest(query.values, tree.dim) * QUERY_SHARE;
+  maskAbove(query.values, tree.dim, floor, query.mask);
   query.classes = batch.classes.from(i * tree.dim);
   query.classCount = 0;
   for (let word = 0; word < tree.maskWords; word++) {
     for (let bits = query.mask[word]; bits != 0; bits &= bits - 1) query.classes[query.classCount++] = word * 64 + <i32>ctz(bits);
   }
+  let rest = f32x4.splat(0);
+  for (let c = 0; c < tree.dim; c += 4) {
+    const values = query.values.vector(c);
+    const others = v128.and(values, v128.and(f32x4.le(values, f32x4.splat(floor)), firstLanes(tree.dim - c)));
+    rest = f32x4.add(rest, f32x4.mul(others, others));
+  }
+  query.rest = sqrt(floatSum(rest)) * (1 + rounding(tree.dim));
+  query.leastSquares = <f32>(UNIT * UNIT) * (1 - rounding(query.classCount));
   query.sparse = <i32>(3 * query.classCount <= 2 * tree.dim);
   clearList(query.list, k, f32.MAX_VALUE);
   return query;
@@ -64,19 +78,36 @@ function lastNodeUnder(tree: Tree, root: i32): i32 {
   return last == root ? root : lastNodeUnder(tree, last);
 }
 
-/** Searches one node's leaves for each of the `count` queries listed in `batch.descent.opened`. */
+/** Whether a query's bounds rule a leaf out. They are tried only while they pay. */
+function ruledOut(tree: Tree, query: Query, leaf: i32, ticket: u32): bool {
+  if (ticket > lastUsefulTicket(query)) return true;
+  query.scanned++;
+  if (!query.sparse || query.credit <= 0) return false;
+  query.credit -= SIFT_COST * query.classCount;
+  return siftLeaf(tree, query, leaf, ownQuads(query)) == 0;
+}
+
+/** Searches one node's leaves for each of the `count` queries listed in `opened`. */
 function sweepNode(tree: Tree, batch: Batch, node: i32, count: i32): void {
-  let bounded = false;
+  const dim = tree.dim;
+  const descent = batch.descent;
+  for (let i = 0; i < count; i++) {
+    const query = batch.query(descent.opened[i]);
+    const tickets = descent.tickets.from(i * FAN);
+    query.credit = min(query.credit + dim / 4, 4 * FAN * dim);
+    if (query.credit > 0) {
+      boundChildren(tree, query, node, tickets);
+      query.credit -= BOUND_COST * dim;
+    } else for (let at = 0; at < FAN; at += 4) tickets.setVector(at, i32x4.splat(0));
+  }
   for (let position = 0; position < FAN; position++) {
     const child = tree.children[node * FAN + position];
     if (child >= 0 || child == NONE) continue;
     for (let i = 0; i < count; i++) {
-      const query = batch.query(batch.descent.opened[i]);
-      const tickets = batch.descent.tickets.from(i * FAN);
-      if (!bounded) boundChildren(tree, query, node, tickets);
-      if (tickets[position] <= lastUsefulTicket(query)) searchLeaf(tree, query, ~child);
+      const query = batch.query(descent.opened[i]);
+      if (ruledOut(tree, query, ~child, descent.tickets[i * FAN + position])) query.credit += dim;
+      else scoreRun(tree, query, ~child);
     }
-    bounded = true;
   }
 }
 
@@ -87,6 +118,7 @@ function sweep(tree: Tree, batch: Batch, root: i32, count: i32): void {
     const query = batch.query(i);
     if (!query.pending || query.root != root) continue;
     query.pending = 0;
+    query.credit = FAN * tree.dim;
     clearList(query.list, query.k, worstDistance(query.list));
     batch.descent.opened[waiting++] = i;
   }
