@@ -2,11 +2,12 @@
 // Arguments go to the compiler: --debug keeps function names for a profiler.
 
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import asc from 'assemblyscript/asc';
 import { build } from 'esbuild';
-import manifest from '../package.json' with { type: 'json' };
+
+const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
 /** Each kernel module and its targets in asconfig.json. */
 const MODULES = { posteriors: ['private', 'shared'] };
@@ -16,10 +17,13 @@ const BUNDLED = ['@assemblyscript/loader', 'crc-32'];
 
 async function compile(name, target) {
   let binary;
-  const { error } = await asc.main([`assembly/${name}/index.ts`, '--target', target, '--outFile', 'out.wasm', ...process.argv.slice(2)], {
-    stderr: process.stderr,
-    writeFile: (_, contents) => void (binary = contents),
-  });
+  const { error } = await asc.main(
+    [`assembly/${name}/index.ts`, '--target', target, '--outFile', 'out.wasm', ...process.argv.slice(2)],
+    {
+      stderr: process.stderr,
+      writeFile: (_, contents) => void (binary = contents),
+    },
+  );
   if (error) throw error;
   return `export const ${target}Binary: string = '${Buffer.from(binary).toString('base64')}';\n`;
 }
@@ -32,22 +36,42 @@ for (const [name, targets] of Object.entries(MODULES)) {
 }
 
 rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: {
-    index: 'src/index.ts',
-    formats: 'src/formats/index.ts',
-    node: 'src/node/index.ts',
-    cli: 'src/cli/main.ts',
-  },
-  outdir: 'dist',
+const common = {
   bundle: true,
   splitting: true,
   format: 'esm',
   target: 'es2023',
-  external: ['node:*', ...Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name))],
-  define: { EARSHOT_VERSION: JSON.stringify(manifest.version) },
+  metafile: true,
   logLevel: 'warning',
-});
+};
+const bundles = [
+  await build({
+    ...common,
+    entryPoints: { index: 'src/index.ts', formats: 'src/formats/index.ts', node: 'src/node/index.ts' },
+    outdir: 'dist',
+    external: ['node:*', ...Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name))],
+  }),
+  // The command carries its libraries: resolving them would double the time that it takes to start.
+  await build({
+    ...common,
+    entryPoints: { cli: 'src/cli/main.ts' },
+    outdir: 'dist',
+    chunkNames: 'cli-[hash]',
+    platform: 'node',
+    alias: { fflate: 'fflate/browser' },
+    banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
+    define: { EARSHOT_VERSION: JSON.stringify(manifest.version) },
+  }),
+];
+
+const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+const notices = [...folders].flatMap((folder) =>
+  readdirSync(folder)
+    .filter((name) => /^(licen[cs]e|notice)/i.test(name))
+    .map((name) => `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(`${folder}/${name}`, 'utf8')}`),
+);
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', notices.join(`\n${'-'.repeat(80)}\n`));
 
 const tsc = fileURLToPath(new URL('bin/tsc', import.meta.resolve('typescript/package.json')));
 execFileSync(process.execPath, [tsc, '--emitDeclarationOnly'], { stdio: 'inherit' });

@@ -4,11 +4,12 @@ export class EarshotError extends Error {
 }
 
 /** Runs `action`, and puts `place` before the message of any EarshotError that it throws. */
-export function within<T>(place: string, action: () => T): T {
+export function within<T>(place: string | (() => string), action: () => T): T {
   try {
     return action();
   } catch (error) {
-    if (error instanceof EarshotError) error.message = `${place}: ${error.message}`;
+    if (error instanceof EarshotError)
+      error.message = `${typeof place === 'string' ? place : place()}: ${error.message}`;
     throw error;
   }
 }
@@ -27,7 +28,9 @@ export function quote(text: unknown): string {
 export function checkInteger(name: string, value: number, least: number, most: number): number {
   if (Number.isInteger(value) && value >= least && value <= most) return value;
   const given = typeof value === 'number' ? value : quote(value);
-  throw new EarshotError(`${name} must be a whole number from ${least} to ${formatCount(most)}, not ${given}`);
+  throw new EarshotError(
+    `${name} must be a whole number from ${least} to ${formatCount(most)}, not ${given}`,
+  );
 }
 
 export function checkChoice<T extends string>(name: string, value: T, choices: readonly T[]): T {

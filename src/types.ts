@@ -20,5 +20,11 @@ export interface Utterance {
 
 export type Label = number | string;
 
+export interface Labels {
+  values: ArrayLike<Label>;
+  /** Which values belong to which utterance, where the file says. */
+  utterances?: Utterance[];
+}
+
 /** Called now and then during long work. */
 export type Progress = (done: number, total: number) => void;

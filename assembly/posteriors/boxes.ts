@@ -11,7 +11,12 @@ const NODE_SHARE: f32 = 0.1;
 const OUTWARDS: f32 = 4.76837158203125e-7;
 
 function leastOf16(values: Span<f32>): f32 {
-  return least(f32x4.pmin(f32x4.pmin(values.vector(0), values.vector(4)), f32x4.pmin(values.vector(8), values.vector(12))));
+  return least(
+    f32x4.pmin(
+      f32x4.pmin(values.vector(0), values.vector(4)),
+      f32x4.pmin(values.vector(8), values.vector(12)),
+    ),
+  );
 }
 
 /** Passes over infinite values, which are unused slots. */
@@ -31,8 +36,9 @@ function measureChild(tree: Tree, child: i32, lows: Span<f32>, highs: Span<f32>)
     let low: f32 = Infinity;
     let high: f32 = 0;
     if (child >= 0) {
-      low = tree.origins[child * dim + c];
-      high = (low + greatestOf16(changetype<Span<f32>>(tree.nodeBoxes(child)).from(c * FAN))) * (1 + OUTWARDS);
+      low = tree.origins(child)[c];
+      high =
+        (low + greatestOf16(changetype<Span<f32>>(tree.nodeBoxes(child)).from(c * FAN))) * (1 + OUTWARDS);
     } else if (child != NONE) {
       low = leastOf16(tree.leafRows(~child).from(c * FAN));
       high = greatestOf16(tree.leafRows(~child).from(c * FAN));
@@ -61,19 +67,22 @@ export function fitNode(tree: Tree, node: i32, scratch: Span<f32>): void {
   const perClass = scratch.from(2 * FAN * dim);
   let narrowest: f32 = Infinity;
   for (let i = 0; i < FAN; i++) {
-    const child = tree.children[node * FAN + i];
+    const child = tree.children(node)[i];
     const extent = measureChild(tree, child, lows.from(i), highs.from(i));
     if (child != NONE) narrowest = min(narrowest, extent);
   }
   for (let c = 0; c < dim; c++) {
     const origin = leastOf16(lows.from(c * FAN));
-    tree.origins[node * dim + c] = origin;
+    tree.origins(node)[c] = origin;
     perClass[c] = greatestOf16(lows.from(c * FAN));
     for (let at = c * FAN; at < (c + 1) * FAN; at += 4) {
       const used = f32x4.lt(lows.vector(at), f32x4.splat(Infinity));
-      const packed = packBoxes(f32x4.sub(lows.vector(at), f32x4.splat(origin)), f32x4.sub(highs.vector(at), f32x4.splat(origin)));
+      const packed = packBoxes(
+        f32x4.sub(lows.vector(at), f32x4.splat(origin)),
+        f32x4.sub(highs.vector(at), f32x4.splat(origin)),
+      );
       tree.nodeBoxes(node).setVector(at, v128.and(packed, used));
     }
   }
-  maskAbove(perClass, dim, narrowest * NODE_SHARE, tree.nodeMasks.from(node * tree.maskWords));
+  maskAbove(perClass, dim, narrowest * NODE_SHARE, tree.nodeMask(node));
 }

@@ -10,7 +10,15 @@ const PARENT = 1;
 const FIRST_ROW = 2;
 const SIZE = 3;
 
-function entryOf(table: KeyTable, entries: Span<i32>, row: Span<f32>, id: i32, dim: i32, bits: i32, key: Span<u8>): i32 {
+function entryOf(
+  table: KeyTable,
+  entries: Span<i32>,
+  row: Span<f32>,
+  id: i32,
+  dim: i32,
+  bits: i32,
+  key: Span<u8>,
+): i32 {
   if (bits == 0) return -1;
   packKey(row, dim, bits, key);
   const hash = hashKey(key, dim, bits);

@@ -6,7 +6,16 @@
 
 import { Span } from '../span';
 import { push, replaceTop } from './heap';
-import { Query, boundChildren, lastUsefulTicket, scoreQuadList, scoreRun, siftLeaf, stepToTicket, ticketsBetween } from './scan';
+import {
+  Query,
+  boundChildren,
+  lastUsefulTicket,
+  scoreQuadList,
+  scoreRun,
+  siftLeaf,
+  stepToTicket,
+  ticketsBetween,
+} from './scan';
 import { worstDistance } from './top-k';
 import { FAN, Tree } from './tree';
 
@@ -15,7 +24,7 @@ const BEST_FIRST_REACH: f32 = 0.1;
 const FIRST_REACH: f32 = 0.5;
 
 /** Leaves searched together. More would crowd the cache, and be sifted by a staler distance. */
-const GROUP = 16;
+const GROUP = 8;
 /** The processor streams wider leaves well by itself. */
 const WIDEST_TOUCHED = 64;
 
@@ -39,7 +48,7 @@ export class Descent {
 }
 
 function frontierKey(ticket: u32, place: i32): u64 {
-  return ~((<u64>ticket << 32) | <u64>place);
+  return ~(((<u64>ticket) << 32) | (<u64>place));
 }
 
 function reachTicket(query: Query, share: f32): u32 {
@@ -66,10 +75,11 @@ function bestFirst(tree: Tree, descent: Descent, query: Query): bool {
     const ticket = <u32>(~frontier[0] >> 32);
     if (size == 0 || ticket > reachTicket(query, BEST_FIRST_REACH)) return true;
     const place = <i32>~frontier[0];
-    child = tree.children[descent.opened[place] * FAN + (ticket & (FAN - 1))];
+    child = tree.children(descent.opened[place])[ticket & (FAN - 1)];
     descent.untaken[place] = ticket + 1;
     const step = stepToTicket(descent.tickets.from(place * FAN), ticket + 1);
-    const next = step < lastUsefulTicket(query) - ticket ? frontierKey(ticket + 1 + step, place) : frontier[--size];
+    const next =
+      step < lastUsefulTicket(query) - ticket ? frontierKey(ticket + 1 + step, place) : frontier[--size];
     replaceTop(frontier, size, next);
   }
   return false;
@@ -89,7 +99,8 @@ function touchLeaf(tree: Tree, leaf: i32): i32 {
   let sum = tree.ids[leaf * FAN];
   let at = tree.leafRows(leaf).address(0);
   const end = at + 64 * tree.dim - 192;
-  for (; at < end; at += 256) sum += load<i32>(at) + load<i32>(at, 64) + load<i32>(at, 128) + load<i32>(at, 192);
+  for (; at < end; at += 256)
+    sum += load<i32>(at) + load<i32>(at, 64) + load<i32>(at, 128) + load<i32>(at, 192);
   return sum;
 }
 
@@ -124,8 +135,10 @@ function openNodes(tree: Tree, descent: Descent, query: Query, first: i32): void
   let sum = 0;
   for (let place = first; place < descent.openedCount; place++) {
     const node = opened[place];
-    sum += touchClasses(tree.nodeBoxes(node).address(0), query) + tree.children[node * FAN];
-    sum += <i32>tree.nodeMasks[node * tree.maskWords] + load<i32>(tree.origins.address(node * tree.dim));
+    sum += touchClasses(tree.nodeBoxes(node).address(0), query);
+    // The children, the mask and the first origins.
+    const head = tree.children(node);
+    sum += head[0] + head[FAN] + head[2 * FAN] + head[3 * FAN];
   }
   descent.sink = sum;
   for (let place = first; place < descent.openedCount; place++) {
@@ -138,17 +151,21 @@ function openNodes(tree: Tree, descent: Descent, query: Query, first: i32): void
 function waves(tree: Tree, descent: Descent, query: Query, reach: f32): bool {
   const opened = descent.opened;
   const leaves = descent.leaves;
-  for (let place = 0; place < descent.openedCount; ) {
+  for (let place = 0; place < descent.openedCount;) {
     const last = reachTicket(query, reach);
     const end = descent.openedCount;
     let nodeCount = end;
     let leafCount = 0;
     for (; place < end; place++) {
       if (nodeCount + leafCount + query.scanned > descent.budget) return false;
-      const children = tree.children.from(opened[place] * FAN);
+      const children = tree.children(opened[place]);
       const first = descent.untaken[place];
       descent.untaken[place] = max(first, last + 1);
-      for (let bits = ticketsBetween(descent.tickets.from(place * FAN), first, last); bits != 0; bits &= bits - 1) {
+      for (
+        let bits = ticketsBetween(descent.tickets.from(place * FAN), first, last);
+        bits != 0;
+        bits &= bits - 1
+      ) {
         const child = children[ctz(bits)];
         opened[nodeCount] = child;
         leaves[leafCount] = ~child;
@@ -157,7 +174,8 @@ function waves(tree: Tree, descent: Descent, query: Query, reach: f32): bool {
       }
     }
     descent.openedCount = nodeCount;
-    for (let i = 0; i < leafCount; i += GROUP) searchLeaves(tree, descent, query, leaves.from(i), min(GROUP, leafCount - i));
+    for (let i = 0; i < leafCount; i += GROUP)
+      searchLeaves(tree, descent, query, leaves.from(i), min(GROUP, leafCount - i));
     openNodes(tree, descent, query, end);
   }
   return true;
@@ -166,5 +184,9 @@ function waves(tree: Tree, descent: Descent, query: Query, reach: f32): bool {
 /** Fills the query's list. Returns false, with the list unfinished, if boxes prune too little. */
 export function descend(tree: Tree, descent: Descent, query: Query): bool {
   descent.openedCount = 0;
-  return bestFirst(tree, descent, query) && waves(tree, descent, query, FIRST_REACH) && waves(tree, descent, query, 1);
+  return (
+    bestFirst(tree, descent, query) &&
+    waves(tree, descent, query, FIRST_REACH) &&
+    waves(tree, descent, query, 1)
+  );
 }

@@ -6,7 +6,7 @@ import { Span } from '../span';
 export function replaceTop(heap: Span<u64>, size: i32, key: u64): void {
   let at = 0;
   for (let child = 1; child < size; child = 2 * at + 1) {
-    child += <i32>(child + 1 < size) & <i32>(heap[child + 1] > heap[child]);
+    child += (<i32>(child + 1 < size)) & (<i32>(heap[child + 1] > heap[child]));
     if (heap[child] <= key) break;
     heap[at] = heap[child];
     at = child;

@@ -13,7 +13,7 @@ export class KeyTable {
   count: i32;
 
   private slotOf(hash: u64): i32 {
-    let slot = <i32>hash & (this.capacity - 1);
+    let slot = (<i32>hash) & (this.capacity - 1);
     while (this.slots[slot] != 0 && this.hashes[this.slots[slot] - 1] != hash) {
       slot = (slot + 1) & (this.capacity - 1);
     }

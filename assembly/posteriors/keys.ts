@@ -23,7 +23,7 @@ export function packKey(row: Span<f32>, dim: i32, bits: i32, key: Span<u8>): voi
   const groups = (dim + 15) >> 4;
   const planes = changetype<Span<u16>>(key);
   key.setVector(keyBytes(dim, bits) - 16, i8x16.splat(0));
-  const step = i8x16.splat(<i8>(<i32>16 >> bits));
+  const step = i8x16.splat(<i8>((<i32>16) >> bits));
   for (let group = 0; group < groups; group++) {
     const c = group << 4;
     const levels = i8x16.narrow_i16x8_u(

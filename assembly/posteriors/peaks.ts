@@ -22,7 +22,7 @@ export function secondGreatest(row: Span<f32>, dim: i32): f32 {
  */
 export function localityKeys(rows: Span<f32>, count: i32, dim: i32, keys: Span<u32>): void {
   const classBits: u64 = 32 - clz(dim - 1);
-  const classMask = (1 << <i32>classBits) - 1;
+  const classMask = (1 << (<i32>classBits)) - 1;
   for (let i = 0; i < count; i++) {
     const row = changetype<Span<i32>>(rows.from(i * dim));
     // The running top four, greatest first: a value's bits, with its class in the low ones.
@@ -38,6 +38,8 @@ export function localityKeys(rows: Span<f32>, count: i32, dim: i32, keys: Span<u
     key = (((key << classBits) | i32x4.extract_lane(classes, 1)) << 4) | (i32x4.extract_lane(sizes, 1) & 15);
     key = (((key << classBits) | i32x4.extract_lane(classes, 2)) << 3) | (i32x4.extract_lane(sizes, 2) & 7);
     key <<= 57 - 3 * classBits;
-    keys[i] = <u32>((key | (<u64>i32x4.extract_lane(classes, 3) << (57 - min<u64>(4 * classBits, 57)))) >> 32);
+    keys[i] = <u32>(
+      ((key | ((<u64>i32x4.extract_lane(classes, 3)) << (57 - min<u64>(4 * classBits, 57)))) >> 32)
+    );
   }
 }

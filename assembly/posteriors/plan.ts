@@ -62,7 +62,8 @@ export function join(plan: Plan, left: i32, right: i32): i32 {
   split.left = left;
   split.right = right;
   split.leaves = plan.at(left).leaves + plan.at(right).leaves;
-  const asNode = sharedCost(plan, split, bestShare(plan, split, FAN), FAN) + min<f32>(sqrt(<f32>split.leaves), 32) + 8;
+  const asNode =
+    sharedCost(plan, split, bestShare(plan, split, FAN), FAN) + min<f32>(sqrt(<f32>split.leaves), 32) + 8;
   split.costs[0] = asNode;
   for (let slots = 2; slots <= FAN; slots++) {
     split.costs[slots - 1] = min(asNode, sharedCost(plan, split, bestShare(plan, split, slots), slots));

@@ -16,7 +16,8 @@ export class Buckets {
 
   keysAt(bits: i32): Span<u8> {
     let keys = this.keys;
-    for (let b = 1; b < bits; b++) keys = keys.from((this.starts[b] - this.starts[b - 1]) * keyBytes(this.dim, b));
+    for (let b = 1; b < bits; b++)
+      keys = keys.from((this.starts[b] - this.starts[b - 1]) * keyBytes(this.dim, b));
     return keys;
   }
 }

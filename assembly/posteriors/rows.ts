@@ -22,7 +22,7 @@ function exp(x: v128): v128 {
   const n = f32x4.nearest(f32x4.mul(x, f32x4.splat(1.442695041)));
   // ln 2 in two pieces, the first exact in few bits.
   let r = f32x4.sub(x, f32x4.mul(n, f32x4.splat(0.693359375)));
-  r = f32x4.add(r, f32x4.mul(n, f32x4.splat(2.12194440e-4)));
+  r = f32x4.add(r, f32x4.mul(n, f32x4.splat(2.1219444e-4)));
   let p = f32x4.splat(1.0 / 5040);
   p = f32x4.add(f32x4.mul(p, r), f32x4.splat(1.0 / 720));
   p = f32x4.add(f32x4.mul(p, r), f32x4.splat(1.0 / 120));

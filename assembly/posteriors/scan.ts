@@ -56,18 +56,22 @@ function scoreQuads(tree: Tree, query: Query, quads: Span<i32>, count: i32): voi
   const second = tree.quadRows(quads[1]) - first;
   const third = tree.quadRows(quads[2]) - first;
   const fourth = tree.quadRows(quads[3]) - first;
-  let s0 = f32x4.splat(0), s1 = s0, s2 = s0, s3 = s0;
+  let s0 = f32x4.splat(0),
+    s1 = s0,
+    s2 = s0,
+    s3 = s0;
   let line = first;
-  let at = query.values.address(0), end = query.values.address(tree.dim);
-do {
+  let at = query.values.address(0),
+    end = query.values.address(tree.dim);
+  do {
     const value = v128.load32_splat(at);
     s0 = addSquare(s0, value, v128.load(line));
     s1 = addSquare(s1, value, v128.load(line + second));
     s2 = addSquare(s2, value, v128.load(line + third));
     s3 = addSquare(s3, value, v128.load(line + fourth));
-  at += 4;
-line += 64;
-} while (at < end);
+    at += 4;
+    line += 64;
+  } while (at < end);
   const list = query.list;
   const worst = f32x4.splat(worstDistance(list));
   let winners = laneBits(f32x4.le(s0, worst), f32x4.le(s1, worst), f32x4.le(s2, worst), f32x4.le(s3, worst));
@@ -117,15 +121,24 @@ function couldWin(query: Query, sum: v128, squares: v128, worst: v128): i32 {
 export function siftLeaf(tree: Tree, query: Query, leaf: i32, quads: Span<i32>): i32 {
   const lines = tree.leafRows(leaf).address(0);
   const values = query.values;
-  let s0 = f32x4.splat(0), s1 = s0, s2 = s0, s3 = s0;
-  let n0 = s0, n1 = s0, n2 = s0, n3 = s0;
+  let s0 = f32x4.splat(0),
+    s1 = s0,
+    s2 = s0,
+    s3 = s0;
+  let n0 = s0,
+    n1 = s0,
+    n2 = s0,
+    n3 = s0;
   let at = query.classes.address(0);
   const end = query.classes.address(query.classCount);
   do {
     const c = load<i32>(at);
     const value = values.splat(c);
     const line = lines + (c << 6);
-    const x0 = v128.load(line), x1 = v128.load(line, 16), x2 = v128.load(line, 32), x3 = v128.load(line, 48);
+    const x0 = v128.load(line),
+      x1 = v128.load(line, 16),
+      x2 = v128.load(line, 32),
+      x3 = v128.load(line, 48);
     s0 = addSquare(s0, value, x0);
     s1 = addSquare(s1, value, x1);
     s2 = addSquare(s2, value, x2);
@@ -171,15 +184,18 @@ function ticket(sum: v128, slack: v128, children: v128, positions: v128): v128 {
 /** Writes a ticket for each child of a node. No row under the child is nearer than its ticket's bound. */
 export function boundChildren(tree: Tree, query: Query, node: i32, tickets: Span<u32>): void {
   const words = tree.maskWords;
-  const nodeMask = tree.nodeMasks.from(node * words);
-  let s0 = f32x4.splat(0), s1 = s0, s2 = s0, s3 = s0;
+  const nodeMask = tree.nodeMask(node);
+  let s0 = f32x4.splat(0),
+    s1 = s0,
+    s2 = s0,
+    s3 = s0;
   for (let word = 0; word < words; word++) {
     const lines = tree.nodeBoxes(node).address(word * 64 * FAN);
-    const origins = tree.origins.from(node * tree.dim + word * 64);
+    const origins = tree.origins(node).from(word * 64);
     const values = query.values.from(word * 64);
     let bits = query.mask[word] | nodeMask[word];
-if (bits == 0) continue;
-do {
+    if (bits == 0) continue;
+    do {
       const c = <i32>ctz(bits);
       const value = f32x4.sub(values.splat(c), origins.splat(c));
       const line = lines + (c << 6);
@@ -187,11 +203,11 @@ do {
       s1 = addGap(s1, value, v128.load(line, 16));
       s2 = addGap(s2, value, v128.load(line, 32));
       s3 = addGap(s3, value, v128.load(line, 48));
-    bits &= bits - 1;
-} while (bits != 0);
+      bits &= bits - 1;
+    } while (bits != 0);
   }
   const slack = f32x4.splat(1 - rounding(tree.dim));
-  const children = tree.children.from(node * FAN);
+  const children = tree.children(node);
   tickets.setVector(0, ticket(s0, slack, children.vector(0), i32x4(0, 1, 2, 3)));
   tickets.setVector(4, ticket(s1, slack, children.vector(4), i32x4(4, 5, 6, 7)));
   tickets.setVector(8, ticket(s2, slack, children.vector(8), i32x4(8, 9, 10, 11)));

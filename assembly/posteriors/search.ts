@@ -5,7 +5,16 @@ import { Descent, descend } from './descend';
 import { secondGreatest } from './peaks';
 import { firstLanes, floatSum } from './lanes';
 import { UNIT, toUnit } from './rows';
-import { Query, boundChildren, lastUsefulTicket, ownQuads, rounding, scoreLeaf, scoreRun, siftLeaf } from './scan';
+import {
+  Query,
+  boundChildren,
+  lastUsefulTicket,
+  ownQuads,
+  rounding,
+  scoreLeaf,
+  scoreRun,
+  siftLeaf,
+} from './scan';
 import { clearList, finishList, listSlots, worstDistance } from './top-k';
 import { FAN, NONE, Tree, maskAbove } from './tree';
 
@@ -57,7 +66,8 @@ function prepare(tree: Tree, batch: Batch, i: i32, k: i32): Query {
   query.classes = batch.classes.from(i * tree.dim);
   query.classCount = 0;
   for (let word = 0; word < tree.maskWords; word++) {
-    for (let bits = query.mask[word]; bits != 0; bits &= bits - 1) query.classes[query.classCount++] = word * 64 + <i32>ctz(bits);
+    for (let bits = query.mask[word]; bits != 0; bits &= bits - 1)
+      query.classes[query.classCount++] = word * 64 + <i32>ctz(bits);
   }
   let rest = f32x4.splat(0);
   for (let c = 0; c < tree.dim; c += 4) {
@@ -74,7 +84,7 @@ function prepare(tree: Tree, batch: Batch, i: i32, k: i32): Query {
 
 function lastNodeUnder(tree: Tree, root: i32): i32 {
   let last = root;
-  for (let i = 0; i < FAN; i++) last = max(last, tree.children[root * FAN + i]);
+  for (let i = 0; i < FAN; i++) last = max(last, tree.children(root)[i]);
   return last == root ? root : lastNodeUnder(tree, last);
 }
 
@@ -101,7 +111,7 @@ function sweepNode(tree: Tree, batch: Batch, node: i32, count: i32): void {
     } else for (let at = 0; at < FAN; at += 4) tickets.setVector(at, i32x4.splat(0));
   }
   for (let position = 0; position < FAN; position++) {
-    const child = tree.children[node * FAN + position];
+    const child = tree.children(node)[position];
     if (child >= 0 || child == NONE) continue;
     for (let i = 0; i < count; i++) {
       const query = batch.query(descent.opened[i]);
@@ -122,7 +132,8 @@ function sweep(tree: Tree, batch: Batch, root: i32, count: i32): void {
     clearList(query.list, query.k, worstDistance(query.list));
     batch.descent.opened[waiting++] = i;
   }
-  for (let node = root, last = lastNodeUnder(tree, root); node <= last; node++) sweepNode(tree, batch, node, waiting);
+  for (let node = root, last = lastNodeUnder(tree, root); node <= last; node++)
+    sweepNode(tree, batch, node, waiting);
 }
 
 /** Fills each query's list with its nearest rows under its root. Returns the leaves looked at. */

@@ -10,7 +10,7 @@ const SAMPLE = 128;
 const SHORTEST_RUN = 2 * FAN;
 
 /** Where to cut between a class's mean (0) and the middle of its range (1). Medians do badly on peaked rows. */
-const TOWARDS_MIDDLE: f32 = 0.75;
+const TOWARDS_MIDDLE: f32 = 0.9;
 
 /** Working memory. The first three have a slot for each row of the largest cell. */
 @unmanaged
@@ -54,7 +54,8 @@ function sameRow(a: Span<f32>, b: Span<f32>, dim: i32): bool {
 function markCopies(builder: Builder, dim: i32, start: i32, count: i32, sampled: i32): i32 {
   const common = Span.of<f32>(builder.sample[sampled >> 1]);
   let seen = 0;
-  for (let i = 0; i < 8; i++) seen += <i32>sameRow(common, Span.of<f32>(builder.sample[(i * sampled) >> 3]), dim);
+  for (let i = 0; i < 8; i++)
+    seen += <i32>sameRow(common, Span.of<f32>(builder.sample[(i * sampled) >> 3]), dim);
   if (seen < 4) return 0;
   let copies = 0;
   for (let i = 0; i < count; i++) {

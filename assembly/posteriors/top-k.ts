@@ -15,7 +15,7 @@ export function listSlots(k: i32): i32 {
 }
 
 export function keyOf(distance: f32, id: i32): u64 {
-  return (<u64>reinterpret<u32>(distance) << 32) | <u64>(<u32>id);
+  return ((<u64>reinterpret<u32>(distance)) << 32) | (<u64>(<u32>id));
 }
 
 export function worstDistance(list: Span<u64>): f32 {

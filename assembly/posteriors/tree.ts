@@ -23,13 +23,9 @@ export class Tree {
   ids: Span<i32>;
   /** 1 where the next leaf continues a run of identical rows, in order of id. Only a run's first leaf is a child. */
   runs: Span<u8>;
-  /** Node, child. Nodes are numbered in preorder, so a subtree is a range. */
-  children: Span<i32>;
-  nodeMasks: Span<u64>;
-  /** Node, class: the least value under the node. Boxes are measured from here. */
-  origins: Span<f32>;
-  /** Node, class, child: the top 16 bits of two floats, the box's high end above its low end. */
-  boxes: Span<u32>;
+  /** One record a node, so that opening it touches one page. Nodes are in preorder, so a subtree is a range. */
+  nodes: usize;
+  nodeBytes: usize;
 
   @inline leafRows(leaf: i32): Span<f32> {
     return this.rows.from(leaf * FAN * this.dim);
@@ -39,8 +35,22 @@ export class Tree {
     return this.leafRows(quad >> 2).address((quad & 3) * 4);
   }
 
+  @inline children(node: i32): Span<i32> {
+    return Span.of<i32>(this.nodes + <usize>node * this.nodeBytes);
+  }
+
+  @inline nodeMask(node: i32): Span<u64> {
+    return Span.of<u64>(this.children(node).address(FAN));
+  }
+
+  /** For each class, the least value under the node. Boxes are measured from here. */
+  @inline origins(node: i32): Span<f32> {
+    return Span.of<f32>(this.nodeMask(node).address(this.maskWords));
+  }
+
+  /** Class, child: the top 16 bits of two floats, the box's high end above its low end. They end the record. */
   @inline nodeBoxes(node: i32): Span<u32> {
-    return this.boxes.from(node * FAN * this.dim);
+    return Span.of<u32>(this.children(node + 1).address(-FAN * this.dim));
   }
 }
 
@@ -50,7 +60,8 @@ export function maskAbove(values: Span<f32>, dim: i32, floor: f32, mask: Span<u6
   for (let first = 0; first < dim; first += 64) {
     const count = min(dim - first, 64);
     let bits: u64 = 0;
-    for (let c = 0; c < count; c += 4) bits |= <u64>i32x4.bitmask(f32x4.gt(values.vector(first + c), limit)) << c;
+    for (let c = 0; c < count; c += 4)
+      bits |= (<u64>i32x4.bitmask(f32x4.gt(values.vector(first + c), limit))) << c;
     mask[first >> 6] = bits & (u64.MAX_VALUE >> (64 - count));
   }
 }

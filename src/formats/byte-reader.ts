@@ -49,7 +49,10 @@ export class ByteReader {
     if (typeof (input as ByteSource | undefined)?.read === 'function') {
       this.source = input as ByteSource;
       this.size = this.source.size ?? Infinity;
-    } else if (ArrayBuffer.isView(input) || typeof (input as ArrayBuffer | undefined)?.byteLength === 'number') {
+    } else if (
+      ArrayBuffer.isView(input) ||
+      typeof (input as ArrayBuffer | undefined)?.byteLength === 'number'
+    ) {
       this.buffer = ArrayBuffer.isView(input) ? bytesOf(input) : new Uint8Array(input as ArrayBuffer);
       this.size = this.end = this.buffer.length;
     } else throw new EarshotError('expected the bytes of a file, as a Uint8Array or an ArrayBuffer');
@@ -78,7 +81,8 @@ export class ByteReader {
   /** The buffer grows only as bytes really arrive, so a damaged length cannot cause a huge allocation. */
   private makeRoom(): void {
     const held = this.buffer.subarray(this.start, this.end);
-    if (2 * held.length >= this.buffer.length) this.buffer = new Uint8Array(Math.max(2 ** 14, 2 * this.buffer.length));
+    if (2 * held.length >= this.buffer.length)
+      this.buffer = new Uint8Array(Math.max(2 ** 14, 2 * this.buffer.length));
     this.buffer.set(held);
     this.start = 0;
     this.end = held.length;
@@ -104,7 +108,7 @@ export class ByteReader {
     this.expect(target.length);
     const held = this.takeUpTo(Math.min(target.length, this.end - this.start));
     target.set(held);
-    for (let at = held.length; at < target.length; ) {
+    for (let at = held.length; at < target.length;) {
       const got = this.source!.read(target.subarray(at, at + 2 ** 30));
       if (got === 0) throw this.truncated(this.position, target.length - at);
       at += got;

@@ -1,10 +1,10 @@
 // The container of every stored model: named, checksummed sections, written and read in order.
 // docs/formats.md gives the layout.
 
-import crc from 'crc-32';
 import { EarshotError, quote } from '../errors.js';
 import { allocateArray } from '../memory.js';
 import { ByteReader, type Bytes, bytesOf, concatenate, latin1, viewOf } from './byte-reader.js';
+import { type Checksum, crc32 } from './checksum.js';
 
 export const MODEL_VERSION = 1;
 
@@ -16,11 +16,6 @@ const END = 'end';
 const PIECE = 2 ** 22;
 
 export type Section = [name: string, payload: ArrayBufferView];
-
-/** CRC-32 of `bytes`, continued from `previous`. Node passes its native one. */
-export type Checksum = (bytes: Uint8Array, previous: number) => number;
-
-export const crc32: Checksum = (bytes, previous) => crc.buf(bytes, previous) >>> 0;
 
 function encode(text: string): Uint8Array {
   return new TextEncoder().encode(text);
@@ -87,7 +82,9 @@ export class ModelReader {
   private readHeader(): void {
     const position = this.reader.position;
     const header = this.reader.take(HEADER_BYTES);
-    if (this.checksum(header.subarray(0, NAME_BYTES + 8), 0) !== viewOf(header).getUint32(NAME_BYTES + 8, true)) {
+    if (
+      this.checksum(header.subarray(0, NAME_BYTES + 8), 0) !== viewOf(header).getUint32(NAME_BYTES + 8, true)
+    ) {
       throw damagedModel(`the section header at byte ${position} fails its checksum`);
     }
     this.next = latin1(header.subarray(0, NAME_BYTES)).replaceAll('\0', '');
@@ -102,7 +99,8 @@ export class ModelReader {
 
   /** Reads the next section into `target`, which must be its size. */
   into<T extends ArrayBufferView>(name: string, target: T): T {
-    if (this.next !== name) throw damagedModel(`section ${quote(this.next)} stands where ${quote(name)} should`);
+    if (this.next !== name)
+      throw damagedModel(`section ${quote(this.next)} stands where ${quote(name)} should`);
     if (this.size !== target.byteLength) throw damagedModel(`section ${quote(name)} has the wrong size`);
     let sum = 0;
     for (let at = 0; at < this.size; at += PIECE) {

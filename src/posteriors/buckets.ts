@@ -24,10 +24,16 @@ export interface KeptBuckets {
 }
 
 /** A table for up to `entries` keys. Its slots are not valid until `rehash`. */
-export function allocateKeyTable(workspace: PosteriorWorkspace, entries: number): { table: Pointer; hashes: Pointer } {
+export function allocateKeyTable(
+  workspace: PosteriorWorkspace,
+  entries: number,
+): { table: Pointer; hashes: Pointer } {
   const capacity = 2 ** Math.ceil(Math.log2(2 * entries + 2));
   const hashes = workspace.allocate(entries * 8);
-  return { table: workspace.struct({ slots: workspace.allocate(capacity * 4), capacity, hashes, count: 0 }), hashes };
+  return {
+    table: workspace.struct({ slots: workspace.allocate(capacity * 4), capacity, hashes, count: 0 }),
+    hashes,
+  };
 }
 
 export class Buckets {
@@ -71,7 +77,15 @@ export class Buckets {
     const { kernels, i32 } = this.workspace;
     const buckets = new Int32Array(rowCount(queries));
     this.buffer.each(queries, 0, buckets.length, (start, count) => {
-      kernels.route(this.pointer, this.buffer.pointer, count, this.starts.length - 1, coarsest, this.key, this.chosen);
+      kernels.route(
+        this.pointer,
+        this.buffer.pointer,
+        count,
+        this.starts.length - 1,
+        coarsest,
+        this.key,
+        this.chosen,
+      );
       for (let i = 0; i < count; i++) buckets[start + i] = i32[this.chosen / 4 + i];
     });
     return buckets;

@@ -3,7 +3,7 @@
 import { FAN, NONE } from '../wasm/posteriors.js';
 import type { Pointer } from '../wasm/workspace.js';
 import type { Census } from './census.js';
-import { Part } from './part.js';
+import { Part, nodeBytes } from './part.js';
 import { type Posteriors, RowBuffer } from './row-buffer.js';
 
 /** As in assembly/posteriors/split.ts. */
@@ -52,11 +52,17 @@ function planTree(part: Part, parents: number[], cells: Cells, advance: (rows: n
   });
   kernels.startPlan(plan);
   const scratch = workspace.top;
-  const builder = allocateBuilder(part, plan, cells.sizes.reduce((a, b) => Math.max(a, b)));
+  const builder = allocateBuilder(
+    part,
+    plan,
+    cells.sizes.reduce((a, b) => Math.max(a, b)),
+  );
 
   const joinAll = (subtrees: number[]): number => {
     const half = subtrees.length >> 1;
-    return half ? kernels.join(plan, joinAll(subtrees.slice(0, half)), joinAll(subtrees.slice(half))) : subtrees[0];
+    return half
+      ? kernels.join(plan, joinAll(subtrees.slice(0, half)), joinAll(subtrees.slice(half)))
+      : subtrees[0];
   };
   // Finer buckets have higher numbers, so each is done before the one that holds it.
   const inside = Array.from(roots, (): number[] => []);
@@ -77,7 +83,13 @@ function planTree(part: Part, parents: number[], cells: Cells, advance: (rows: n
   return workspace.integers(children, nodes * FAN).slice();
 }
 
-export function buildPart(rows: Posteriors, census: Census, firstId: number, size: number, advance: (rows: number) => void): Part {
+export function buildPart(
+  rows: Posteriors,
+  census: Census,
+  firstId: number,
+  size: number,
+  advance: (rows: number) => void,
+): Part {
   const sizes = new Int32Array(census.parents.length + 1);
   for (let row = firstId; row < firstId + size; row++) sizes[census.cells[row]]++;
   let leaves = 0;
@@ -97,10 +109,14 @@ export function buildPart(rows: Posteriors, census: Census, firstId: number, siz
 
   part.shape.nodes = children.length / FAN;
   part.allocateNodes();
-  workspace.i32.set(children, part.at.children / 4);
   scratch = workspace.top;
+  // Padding is stored with the model, so it must not hold what the memory held before.
+  workspace.bytes(part.at.nodes, part.shape.nodes * nodeBytes(rows.dim)).fill(0);
   const boxes = workspace.allocate((2 * FAN + 1) * rows.dim * 4);
-  for (let node = part.shape.nodes - 1; node >= 0; node--) workspace.kernels.fitNode(part.tree, node, boxes);
+  for (let node = part.shape.nodes - 1; node >= 0; node--) {
+    part.children(node).set(children.subarray(node * FAN, (node + 1) * FAN));
+    workspace.kernels.fitNode(part.tree, node, boxes);
+  }
   workspace.top = scratch;
   return part;
 }

@@ -46,7 +46,17 @@ function countKeys(
       workspace.integers(entries, used * FIELDS).set(workspace.integers(old.entries, used * FIELDS));
       kernels.rehash(keys.table, used);
     }
-    used = kernels.countKeys(keys.table, entries, buffer.pointer, count, start, rows.dim, bits, key, chunkFound);
+    used = kernels.countKeys(
+      keys.table,
+      entries,
+      buffer.pointer,
+      count,
+      start,
+      rows.dim,
+      bits,
+      key,
+      chunkFound,
+    );
     found.set(workspace.integers(chunkFound, count), start);
     advance(count);
   });
@@ -58,7 +68,12 @@ function compareKeys(a: Uint8Array, b: Uint8Array): number {
   return at < 0 ? 0 : a[at] - b[at];
 }
 
-export function takeCensus(rows: Posteriors, bits: number, minBucketSize: number, advance: (rows: number) => void): Census {
+export function takeCensus(
+  rows: Posteriors,
+  bits: number,
+  minBucketSize: number,
+  advance: (rows: number) => void,
+): Census {
   return posteriorModule().borrow((workspace) => {
     const { kernels } = workspace;
     const buffer = new RowBuffer(workspace, rows.dim);
@@ -94,7 +109,14 @@ export function takeCensus(rows: Posteriors, bits: number, minBucketSize: number
         cellOf[bucket.entry] = sizes.push(field(bucket.entry, SIZE));
       }
       const meanBucketSize = kept.length && rowsInBuckets / kept.length;
-      levels.push({ bits: level, distinctKeys, buckets: kept.length, rowsInBuckets, meanBucketSize, largestBucket });
+      levels.push({
+        bits: level,
+        distinctKeys,
+        buckets: kept.length,
+        rowsInBuckets,
+        meanBucketSize,
+        largestBucket,
+      });
     }
     for (let row = 0; row < cells.length; row++) cells[row] = cellOf[cells[row]];
     const packed = concatenate(keys, new Uint8Array(keys.reduce((sum, { length }) => sum + length, 0)));

@@ -23,7 +23,12 @@ function isList(value: unknown): value is ArrayLike<unknown> {
 }
 
 /** Copies values to `data` at `offset`. A typed array would read null as 0 and "1" as 1. */
-function copyNumbers(values: ArrayLike<unknown>, data: Float32Array, offset: number, dim: number): Float32Array {
+function copyNumbers(
+  values: ArrayLike<unknown>,
+  data: Float32Array,
+  offset: number,
+  dim: number,
+): Float32Array {
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
     if (typeof value !== 'number') {
@@ -45,7 +50,9 @@ function stack(rows: ArrayLike<ArrayLike<unknown>>): Matrix {
   const data = allocateArray(Float32Array, rows.length * dim, 'the rows');
   for (let i = 0; i < rows.length; i++) {
     if (rows[i]?.length !== dim) {
-      throw new EarshotError(`row ${i} has ${rows[i]?.length ?? 'no'} values, but row 0 has ${dim}; give every row the same width`);
+      throw new EarshotError(
+        `row ${i} has ${rows[i]?.length ?? 'no'} values, but row 0 has ${dim}; give every row the same width`,
+      );
     }
     copyNumbers(rows[i], data, i * dim, dim);
   }
@@ -57,11 +64,15 @@ export function toMatrix(rows: Rows, dim?: number): Matrix {
   let matrix: Matrix;
   if (isList(rows)) {
     if (rows.length === 0) return { data: new Float32Array(0), dim: dim ?? 1 };
-    matrix = isList(rows[0]) ? stack(rows as ArrayLike<number>[]) : { data: toFloats(rows, rows.length), dim: rows.length };
+    matrix = isList(rows[0])
+      ? stack(rows as ArrayLike<number>[])
+      : { data: toFloats(rows, rows.length), dim: rows.length };
   } else if (isList(rows?.data)) {
     checkInteger('dim', rows.dim, 1, 2 ** 31);
     if (rows.data.length % rows.dim !== 0) {
-      throw new EarshotError(`${formatCount(rows.data.length)} values do not make whole rows of ${rows.dim}; check dim`);
+      throw new EarshotError(
+        `${formatCount(rows.data.length)} values do not make whole rows of ${rows.dim}; check dim`,
+      );
     }
     matrix = { ...rows, data: toFloats(rows.data, rows.dim) };
   } else throw new EarshotError('expected { data: Float32Array, dim }, an array of rows, or one row');
@@ -72,13 +83,15 @@ export function toMatrix(rows: Rows, dim?: number): Matrix {
     );
   }
   if (matrix.dim < 2 || matrix.dim > MAX_DIM) {
-    throw new EarshotError(`the rows have width ${matrix.dim}; give one column for each of 2 to ${formatCount(MAX_DIM)} classes`);
+    throw new EarshotError(
+      `the rows have width ${matrix.dim}; give one column for each of 2 to ${formatCount(MAX_DIM)} classes`,
+    );
   }
   return matrix;
 }
 
 /** Utterances must cover the rows, in order. */
-export function checkUtterances(utterances: readonly Utterance[], rows: number): void {
+export function checkUtterances(utterances: Utterance[], rows: number): Utterance[] {
   let next = 0;
   for (const { id, start, end } of utterances) {
     if (start !== next || !Number.isInteger(end) || end < start) {
@@ -93,4 +106,12 @@ export function checkUtterances(utterances: readonly Utterance[], rows: number):
       `the utterances cover ${formatCount(next)} rows, but the matrix has ${formatCount(rows)}; use the table made for this matrix`,
     );
   }
+  return utterances;
+}
+
+export function checkColumns(columns: string[], dim: number): string[] {
+  if (columns.length === dim) return columns;
+  throw new EarshotError(
+    `there are ${columns.length} class names for ${dim} columns; give one name for each`,
+  );
 }

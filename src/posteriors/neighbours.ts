@@ -15,7 +15,8 @@ export interface Neighbours {
 }
 
 export function allocateNeighbours(queries: number, k: number): Neighbours {
-  const what = queries > 1 ? `${formatCount(k)} neighbours for each of ${formatCount(queries)} queries` : 'the result';
+  const what =
+    queries > 1 ? `${formatCount(k)} neighbours for each of ${formatCount(queries)} queries` : 'the result';
   return {
     ids: allocateArray(Int32Array, queries * k, what),
     distances: allocateArray(Float32Array, queries * k, what),
@@ -34,7 +35,8 @@ export function mergeNeighbours(into: Neighbours, other: Neighbours): void {
     const total = counts[query] + other.counts[query];
     // From the far end, so that the merge can be in place.
     for (let rank = total - 1; theirs >= first; rank--) {
-      const ownIsFarther = own >= first && (distances[own] - other.distances[theirs] || ids[own] - other.ids[theirs]) > 0;
+      const ownIsFarther =
+        own >= first && (distances[own] - other.distances[theirs] || ids[own] - other.ids[theirs]) > 0;
       const source = ownIsFarther ? into : other;
       const slot = ownIsFarther ? own-- : theirs--;
       if (rank >= k) continue;

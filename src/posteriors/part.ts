@@ -34,9 +34,13 @@ function leafArrays(dim: number, { size, leaves }: PartShape): Record<string, nu
   return { rows: slots * dim * 4, ids: slots * 4, runs: leaves, norms: size * 4 };
 }
 
+/** Children, mask and origins, padded to whole cache lines, then the boxes. */
+export function nodeBytes(dim: number): number {
+  return FAN * 4 + Math.ceil((maskWords(dim) * 8 + dim * 4) / 64) * 64 + FAN * dim * 4;
+}
+
 function nodeArrays(dim: number, { nodes }: PartShape): Record<string, number> {
-  const slots = nodes * FAN;
-  return { children: slots * 4, nodeMasks: nodes * maskWords(dim) * 8, origins: nodes * dim * 4, boxes: slots * dim * 4 };
+  return { nodes: nodes * nodeBytes(dim) };
 }
 
 export class Part {
@@ -65,14 +69,21 @@ export class Part {
 
   private allocate(arrays: Record<string, number>): void {
     for (const [name, bytes] of Object.entries(arrays)) this.at[name] = this.workspace.allocate(bytes);
-    const { rows, ids, runs, children, nodeMasks, origins, boxes } = this.at;
+    const { rows, ids, runs, nodes } = this.at;
     const sizes = { dim: this.dim, maskWords: maskWords(this.dim), leafCount: this.shape.leaves };
-    this.tree = this.workspace.struct({ ...sizes, rows, ids, runs, children, nodeMasks, origins, boxes });
+    this.tree = this.workspace.struct({ ...sizes, rows, ids, runs, nodes, nodeBytes: nodeBytes(this.dim) });
+  }
+
+  children(node: number): Int32Array {
+    return this.workspace.integers(this.at.nodes + node * nodeBytes(this.dim), FAN);
   }
 
   /** Views of the part's own memory. */
   sections(): Section[] {
-    const arrays = Object.entries({ ...leafArrays(this.dim, this.shape), ...nodeArrays(this.dim, this.shape) });
+    const arrays = Object.entries({
+      ...leafArrays(this.dim, this.shape),
+      ...nodeArrays(this.dim, this.shape),
+    });
     const views = arrays.map(([name, bytes]): Section => [name, this.workspace.bytes(this.at[name], bytes)]);
     return [...views, ['roots', this.roots]];
   }
@@ -86,15 +97,16 @@ export class Part {
   /** The kernels check no bounds, so a loaded part must refer to nothing outside itself, and hold no cycle. */
   private isTree(): boolean {
     const { firstId, size, leaves, nodes } = this.shape;
-    const children = this.workspace.integers(this.at.children, nodes * FAN);
     const ids = this.workspace.integers(this.at.ids, leaves * FAN);
     const under = (child: number, parent: number): boolean =>
       child < 0 ? child === NONE || ~child < leaves : child > parent && child < nodes;
     for (let i = 0; i < ids.length; i++) {
       if (ids[i] !== -1 && (ids[i] < firstId || ids[i] >= firstId + size)) return false;
     }
+    for (let node = 0; node < nodes; node++) {
+      if (!this.children(node).every((child) => under(child, node))) return false;
+    }
     return (
-      children.every((child, i) => under(child, Math.floor(i / FAN))) &&
       this.roots.every((root) => under(root, -1)) &&
       this.workspace.bytes(this.at.runs, leaves)[leaves - 1] === 0
     );

@@ -7,7 +7,7 @@ import { FAN } from '../wasm/posteriors.js';
 import { Buckets, type KeptBuckets, type LevelStatistics } from './buckets.js';
 import { buildPart } from './build-part.js';
 import { takeCensus } from './census.js';
-import { MAX_DIM, type Rows, checkUtterances, rowCount, toMatrix } from './matrix.js';
+import { MAX_DIM, type Rows, checkColumns, checkUtterances, rowCount, toMatrix } from './matrix.js';
 import { MAX_K, type Neighbours, allocateNeighbours, mergeNeighbours } from './neighbours.js';
 import { Part, type PartShape, bytesPerRow, mostPartRows } from './part.js';
 import { INPUTS, type Input, type Posteriors, refuseProbabilitiesAsLogits } from './row-buffer.js';
@@ -67,7 +67,11 @@ function isSound({ dim, input, levels }: Description, shapes: PartShape[]): bool
   const counts = [dim, ...levels.map((level) => level.buckets), ...shapes.flatMap(Object.values)];
   return (
     counts.every((count) => Number.isInteger(count) && count >= 0) &&
-    dim >= 2 && dim <= MAX_DIM && levels.length >= 1 && levels.length <= 4 && INPUTS.includes(input) &&
+    dim >= 2 &&
+    dim <= MAX_DIM &&
+    levels.length >= 1 &&
+    levels.length <= 4 &&
+    INPUTS.includes(input) &&
     shapes.length > 0 &&
     shapes.every(({ size, leaves, nodes }) => size > 0 && size <= leaves * FAN && nodes < leaves)
   );
@@ -115,9 +119,7 @@ export class PosteriorIndex {
     const size = rowCount(rows);
     if (size === 0) throw new EarshotError('there are no rows to index; give at least one');
     if (utterances) checkUtterances(utterances, size);
-    if (columns && columns.length !== dim) {
-      throw new EarshotError(`there are ${columns.length} class names for ${dim} columns; give one name for each`);
-    }
+    if (columns) checkColumns(columns, dim);
     checkRoom(`an index of ${formatCount(size)} rows`, size * bytesPerRow(dim));
 
     const advance = counter(2 * size, options.onProgress);
@@ -127,7 +129,14 @@ export class PosteriorIndex {
     for (let first = 0; first < size; first += partRows) {
       parts.push(buildPart(rows, census, first, Math.min(partRows, size - first), advance));
     }
-    const description = structuredClone({ dim, minBucketSize, input, levels: census.levels, columns, utterances });
+    const description = structuredClone({
+      dim,
+      minBucketSize,
+      input,
+      levels: census.levels,
+      columns,
+      utterances,
+    });
     return new PosteriorIndex(description, parts, census.kept);
   }
 
@@ -155,9 +164,14 @@ export class PosteriorIndex {
     const matrix = toMatrix(queries, this.dim);
     if (!input && this.input === 'logits') refuseProbabilitiesAsLogits(matrix);
     const { data, dim, utterances, columns } = matrix;
-    const moved = columns && this.columns ? columns.findIndex((name, c) => name !== this.columns![c] && this.columns!.includes(name)) : -1;
+    const moved =
+      columns && this.columns
+        ? columns.findIndex((name, c) => name !== this.columns![c] && this.columns!.includes(name))
+        : -1;
     if (moved >= 0) {
-      throw new EarshotError(`class ${columns![moved]} is column ${moved} here, but not in the index; put the columns in the exemplars' order`);
+      throw new EarshotError(
+        `class ${columns![moved]} is column ${moved} here, but not in the index; put the columns in the exemplars' order`,
+      );
     }
     return { data, dim, utterances, input: checkChoice('input', input ?? this.input, INPUTS) };
   }
@@ -167,25 +181,38 @@ export class PosteriorIndex {
     const { buckets: table, searchers } = this.open();
     const mode = checkChoice('mode', options.mode ?? 'exact', MODES);
     const queries = this.toQueries(rows, options.input);
-    let buckets: Int32Array | undefined;
-    if (mode === 'single-level' || mode === 'multi-level') {
-      buckets = table.route(queries, mode === 'single-level' ? this.bits : 1);
-      for (let i = 0; i < buckets.length; i++) {
-        if (buckets[i] >= 0 && table.kept.sizes[buckets[i]] < (buckets[i] < table.starts[1] ? oneBitK : k)) buckets[i] = -1;
-      }
+    const { onProgress } = options;
+    // The callback may free the index, whose memory could then belong to another.
+    const advance =
+      onProgress &&
+      counter(rowCount(queries) * searchers.length, (done, total) => {
+        onProgress(done, total);
+        this.open();
+      });
+    if (mode === 'exact' || mode === 'exhaustive')
+      return { queries, exhaustive: mode === 'exhaustive', advance };
+    const buckets = table.route(queries, mode === 'single-level' ? this.bits : 1);
+    const ks = new Int32Array(buckets.length);
+    for (let i = 0; i < buckets.length; i++) {
+      ks[i] = (buckets[i] < 0 ? this.bits === 1 : buckets[i] < table.starts[1]) ? oneBitK : k;
+      if (buckets[i] >= 0 && table.kept.sizes[buckets[i]] < ks[i]) buckets[i] = -1;
     }
-    const advance = options.onProgress && counter(rowCount(queries) * searchers.length, options.onProgress);
-    return { queries, exhaustive: mode === 'exhaustive', buckets, advance };
+    return { queries, exhaustive: false, buckets, ks, advance };
   }
 
-  /** @internal */
-  run(job: SearchJob, k: number): { neighbours: Neighbours; scanned: number } {
+  /** @internal Searches `count` of a job's queries, from `first` on. */
+  run(
+    job: SearchJob,
+    k: number,
+    first = 0,
+    count = rowCount(job.queries),
+  ): { neighbours: Neighbours; scanned: number } {
     const { searchers } = this.open();
-    const neighbours = allocateNeighbours(rowCount(job.queries), k);
-    let scanned = searchers[0].search(job, neighbours);
+    const neighbours = allocateNeighbours(count, k);
+    let scanned = searchers[0].search(job, first, neighbours);
     for (let i = 1; i < searchers.length; i++) {
-      const more = allocateNeighbours(rowCount(job.queries), k);
-      scanned += searchers[i].search(job, more);
+      const more = allocateNeighbours(count, k);
+      scanned += searchers[i].search(job, first, more);
       mergeNeighbours(neighbours, more);
     }
     return { neighbours, scanned };
@@ -233,13 +260,17 @@ export class PosteriorIndex {
 
   /** @internal */
   static read(reader: ModelReader): PosteriorIndex {
-    const { parts: shapes, ...description } = reader.json<Description & { parts: PartShape[] }>('index') ?? {};
+    const { parts: shapes, ...description } =
+      reader.json<Description & { parts: PartShape[] }>('index') ?? {};
     if (!Array.isArray(shapes) || !Array.isArray(description.levels) || !isSound(description, shapes)) {
       throw damagedModel('its description is malformed');
     }
     const buckets = description.levels.reduce((sum, level) => sum + level.buckets, 0);
     reader.expect(shapes.reduce((sum, { leaves }) => sum + leaves * FAN * description.dim * 4, buckets * 4));
-    const kept = { sizes: reader.into('bucketSizes', new Int32Array(buckets)), keys: reader.bytes('bucketKeys') };
+    const kept = {
+      sizes: reader.into('bucketSizes', new Int32Array(buckets)),
+      keys: reader.bytes('bucketKeys'),
+    };
     const parts = shapes.map((shape) => {
       const part = new Part(description.dim, shape, buckets);
       part.read(reader);

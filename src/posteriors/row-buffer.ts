@@ -37,8 +37,12 @@ function faultIn(row: Float32Array, input: Input): string {
 
 function invalidRow({ data, dim, input, utterances }: Posteriors, row: number): EarshotError {
   const utterance = utterances?.find(({ end }) => row < end);
-  const place = utterance ? `utterance ${quote(utterance.id)}, frame ${row - utterance.start}` : 'counting from 0';
-  return new EarshotError(`row ${row} (${place}) ${faultIn(data.subarray(row * dim, (row + 1) * dim), input)}`);
+  const place = utterance
+    ? `utterance ${quote(utterance.id)}, frame ${row - utterance.start}`
+    : 'counting from 0';
+  return new EarshotError(
+    `row ${row} (${place}) ${faultIn(data.subarray(row * dim, (row + 1) * dim), input)}`,
+  );
 }
 
 /** Any values are valid logits, so probabilities handed to a model built from logits would pass unseen. */
@@ -46,7 +50,8 @@ export function refuseProbabilitiesAsLogits(rows: Matrix): void {
   const checked = Math.min(rowCount(rows), 64);
   for (let i = 0; i < checked; i++) {
     const row = rows.data.subarray(i * rows.dim, (i + 1) * rows.dim);
-    if (row.some((value) => value < 0) || !(Math.abs(row.reduce((sum, value) => sum + value) - 1) < 0.05)) return;
+    if (row.some((value) => value < 0) || !(Math.abs(row.reduce((sum, value) => sum + value) - 1) < 0.05))
+      return;
   }
   if (checked > 0) {
     throw new EarshotError(
@@ -77,7 +82,8 @@ export class RowBuffer {
       for (let i = start; i < start + count; i++) {
         for (let from = order[i] * dim, end = from + dim; from < end; from++) f32[to++] = data[from];
       }
-    } else f32.set(count * dim === data.length ? data : data.subarray(start * dim, (start + count) * dim), to);
+    } else
+      f32.set(count * dim === data.length ? data : data.subarray(start * dim, (start + count) * dim), to);
     const invalid = kernels.toProbabilities(this.pointer, count, dim, INPUTS.indexOf(rows.input));
     if (invalid >= 0) throw invalidRow(rows, order ? order[start + invalid] : start + invalid);
   }

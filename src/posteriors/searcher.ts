@@ -2,7 +2,6 @@
 
 import { DISTANCE_SCALE, FAN } from '../wasm/posteriors.js';
 import type { Pointer } from '../wasm/workspace.js';
-import { rowCount } from './matrix.js';
 import { MAX_K, type Neighbours } from './neighbours.js';
 import { type Part, maskWords } from './part.js';
 import { type Posteriors, RowBuffer } from './row-buffer.js';
@@ -19,6 +18,8 @@ export interface SearchJob {
   exhaustive: boolean;
   /** The bucket that each query searches; all rows where it is -1 or absent. */
   buckets?: Int32Array;
+  /** The k of each query, where it depends on the bucket. */
+  ks?: Int32Array;
   advance?: (queries: number) => void;
 }
 
@@ -64,24 +65,26 @@ export class Searcher {
     });
   }
 
-  /** Fills every slot of `result`, and returns the number of rows looked at. */
-  search(job: SearchJob, result: Neighbours): number {
+  /** Fills every slot of `result` for the queries from `first` on, and returns the number of rows looked at. */
+  search(job: SearchJob, first: number, result: Neighbours): number {
     const { workspace, tree, shape } = this.part;
     const { kernels } = workspace;
     const total = result.counts.length;
     const k = Math.min(result.k, shape.size);
     const slots = kernels.listSlots(k);
     const chunk = Math.min(this.buffer.capacity, Math.floor(this.listRoom / slots));
-    const order = job.exhaustive || total < LEAST_SORTED ? undefined : this.orderByLocality(job.queries);
+    const order =
+      job.exhaustive || total < LEAST_SORTED ? undefined : this.orderByLocality(job.queries, first, total);
     const kernel = job.exhaustive ? kernels.searchExhaustive : kernels.searchPruned;
     let leaves = 0;
-    for (let start = 0; start < total; start += chunk) {
-      const count = Math.min(chunk, total - start);
+    for (let done = 0; done < total; done += chunk) {
+      const count = Math.min(chunk, total - done);
+      const start = order ? done : first + done;
       this.buffer.load(job.queries, start, count, order);
       this.setRoots(job, start, count, order);
       leaves += kernel(tree, this.batch, count, k);
       for (let i = 0; i < count; i++) {
-        this.readList(this.lists / 4 + 2 * i * slots, k, result, order ? order[start + i] : start + i);
+        this.readList(this.lists / 4 + 2 * i * slots, k, result, order ? order[done + i] - first : done + i);
       }
       job.advance?.(count);
     }
@@ -91,20 +94,20 @@ export class Searcher {
   private setRoots({ buckets }: SearchJob, start: number, count: number, order?: Int32Array): void {
     const { workspace, roots } = this.part;
     for (let i = 0; i < count; i++) {
-      workspace.i32[this.roots / 4 + i] = roots[buckets ? buckets[order ? order[start + i] : start + i] + 1 : 0];
+      workspace.i32[this.roots / 4 + i] =
+        roots[buckets ? buckets[order ? order[start + i] : start + i] + 1 : 0];
     }
   }
 
-  private orderByLocality(queries: Posteriors): Int32Array {
+  private orderByLocality(queries: Posteriors, first: number, total: number): Int32Array {
     const { workspace, dim } = this.part;
-    const total = rowCount(queries);
     // Each 64-bit key is a locality key above a query's number.
     const keys = new Int32Array(2 * total);
-    this.buffer.each(queries, 0, total, (start, count) => {
+    this.buffer.each(queries, first, first + total, (start, count) => {
       workspace.kernels.localityKeys(this.buffer.pointer, count, dim, this.roots);
       for (let i = 0; i < count; i++) {
-        keys[2 * (start + i)] = start + i;
-        keys[2 * (start + i) + 1] = workspace.i32[this.roots / 4 + i];
+        keys[2 * (start - first + i)] = start + i;
+        keys[2 * (start - first + i) + 1] = workspace.i32[this.roots / 4 + i];
       }
     });
     new BigUint64Array(keys.buffer).sort();

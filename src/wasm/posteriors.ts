@@ -20,11 +20,37 @@ export interface PosteriorKernels {
   packKeys(rows: Pointer, count: number, dim: number, bits: number, keys: Pointer): void;
   nearestKey(key: Pointer, bytes: number, keys: Pointer, sizes: Pointer, count: number): number;
   rehash(table: Pointer, count: number): void;
-  countKeys(table: Pointer, entries: Pointer, rows: Pointer, count: number, firstId: number, dim: number, bits: number, key: Pointer, found: Pointer): number;
+  countKeys(
+    table: Pointer,
+    entries: Pointer,
+    rows: Pointer,
+    count: number,
+    firstId: number,
+    dim: number,
+    bits: number,
+    key: Pointer,
+    found: Pointer,
+  ): number;
   hashBuckets(buckets: Pointer, bits: number): void;
-  route(buckets: Pointer, rows: Pointer, count: number, finest: number, coarsest: number, key: Pointer, chosen: Pointer): void;
+  route(
+    buckets: Pointer,
+    rows: Pointer,
+    count: number,
+    finest: number,
+    coarsest: number,
+    key: Pointer,
+    chosen: Pointer,
+  ): void;
 
-  placeRows(tree: Pointer, rows: Pointer, count: number, firstId: number, cells: Pointer, cursors: Pointer, norms: Pointer): void;
+  placeRows(
+    tree: Pointer,
+    rows: Pointer,
+    count: number,
+    firstId: number,
+    cells: Pointer,
+    cursors: Pointer,
+    norms: Pointer,
+  ): void;
   buildCell(tree: Pointer, builder: Pointer, firstLeaf: number, count: number): number;
   startPlan(plan: Pointer): void;
   join(plan: Pointer, left: number, right: number): number;
@@ -41,10 +67,10 @@ export interface PosteriorKernels {
 
 export type PosteriorWorkspace = Workspace<PosteriorKernels>;
 
-let module: KernelModule<PosteriorKernels> | undefined;
+let instance: KernelModule<PosteriorKernels> | undefined;
 
 /** Memory cannot be made shared later, so it is shared wherever the platform allows. */
 export function posteriorModule(): KernelModule<PosteriorKernels> {
   const shared = typeof SharedArrayBuffer === 'function';
-  return (module ??= new KernelModule(shared ? sharedBinary : privateBinary, shared));
+  return (instance ??= new KernelModule(shared ? sharedBinary : privateBinary, shared));
 }

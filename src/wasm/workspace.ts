@@ -63,7 +63,9 @@ export class Workspace<Kernels> {
   /** Copies an array in. */
   put(array: ArrayBufferView): Pointer {
     const pointer = this.allocate(array.byteLength);
-    this.bytes(pointer, array.byteLength).set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
+    this.bytes(pointer, array.byteLength).set(
+      new Uint8Array(array.buffer, array.byteOffset, array.byteLength),
+    );
     return pointer;
   }
 
@@ -142,7 +144,9 @@ export class KernelModule<Kernels> {
       if (this.shared && bytes < Infinity) void new ArrayBuffer(Math.min(bytes, 2 ** 30));
       return new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: this.shared });
     } catch {
-      throw new EarshotError('no more WebAssembly memory can be had; call free() on models that are no longer used');
+      throw new EarshotError(
+        'no more WebAssembly memory can be had; call free() on models that are no longer used',
+      );
     }
   }
 }

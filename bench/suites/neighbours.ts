@@ -1,0 +1,89 @@
+// Exact search against the peers, taking turns in one run, on one thread.
+
+import { type Matrix, type Neighbours, PosteriorIndex } from 'earshot';
+import { loadPosteriors } from '../data.js';
+import { type Table, race, timed } from '../measure.js';
+import { buildPeer } from '../peers/neighbours.js';
+import { Python } from '../peers/python.js';
+import { everyNth, jittered } from '../synthetic.js';
+import { compareModes, footprint } from './modes.js';
+
+const K = 20;
+const PAPER_ROWS = 3_174_011;
+
+/** For each peer its settings: ef or probes, and for slow ones, which share of the queries it gets. */
+type Field = Record<string, { effort?: number; step?: number }[]>;
+
+export function recall(ids: ArrayLike<number>, truth: Neighbours): number {
+  let found = 0;
+  for (let slot = 0; slot < ids.length; slot++) {
+    const first = slot - (slot % truth.k);
+    if (truth.ids.subarray(first, first + truth.k).includes(ids[slot])) found++;
+  }
+  return found / truth.ids.length;
+}
+
+async function compare(index: PosteriorIndex, rows: Matrix, queries: Matrix, field: Field): Promise<Table> {
+  const [build] = await race([timed(() => PosteriorIndex.build(rows).free())], 3);
+  const total = queries.data.length / queries.dim;
+  const results: Table['rows'] = [{ peer: 'earshot', 'build, s': build.seconds }];
+  const python = new Python();
+  for (const [name, settings] of Object.entries(field)) {
+    const peer = await buildPeer(python, name, rows);
+    if (!peer) results.push({ peer: `${name}: not installed` });
+    for (const { effort, step = 1 } of peer ? settings : []) {
+      const asked = everyNth(queries, step);
+      let ids: ArrayLike<number> = [];
+      const search = async (): Promise<number> => {
+        const run = await peer!.search(asked, K, effort);
+        ids = run.ids;
+        return run.seconds;
+      };
+      const [theirs, ours] = await race(
+        [search, timed(() => index.search(queries, { k: K }))],
+        step > 1 ? 3 : 9,
+      );
+      const rate = asked.data.length / asked.dim / theirs.seconds;
+      results.push({
+        peer: `${name} ${peer!.version}${effort ? `, at ${effort}` : ''}`,
+        'build, s': peer!.seconds,
+        "earshot's build is faster by": peer!.seconds / build.seconds,
+        recall: recall(ids, index.search(asked, { k: K })),
+        'queries a second': rate,
+        error: theirs.error,
+        "earshot's": total / ours.seconds,
+        ratio: total / ours.seconds / rate,
+      });
+    }
+  }
+  python.close();
+  return { title: `Peers, ${index.size} rows, k = ${K}`, rows: results };
+}
+
+export async function neighbourPeers(): Promise<Table[]> {
+  const { exemplars, queries } = loadPosteriors();
+  const field: Field = {
+    hnswlib: [{ effort: 20 }, { effort: 200, step: 5 }],
+    'hnswlib-node': [{ effort: 20 }],
+    usearch: [{ effort: 20 }],
+    'faiss IVF': [
+      { effort: 2, step: 2 },
+      { effort: 32, step: 10 },
+    ],
+    'SciPy cKDTree': [{ step: 10 }],
+    'faiss Flat': [{ step: 25 }],
+    'scikit-learn': [{ step: 50 }],
+  };
+  return [await compare(PosteriorIndex.build(exemplars.rows), exemplars.rows, queries.rows, field)];
+}
+
+export async function paperScale(): Promise<Table[]> {
+  const { exemplars, queries } = loadPosteriors();
+  const rows = jittered(exemplars.rows, PAPER_ROWS, 1);
+  const index = PosteriorIndex.build(rows);
+  return [
+    await compareModes(index, queries.rows),
+    footprint(index),
+    await compare(index, rows, queries.rows, { hnswlib: [{ effort: 20 }] }),
+  ];
+}

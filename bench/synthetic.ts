@@ -1,0 +1,61 @@
+// Seeded input for benchmarks and tests.
+
+export interface Matrix {
+  data: Float32Array;
+  dim: number;
+}
+
+/** Uniform in (0, 1): a Weyl sequence through MurmurHash3's finaliser. */
+export function seeded(seed: number): () => number {
+  let state = Math.imul(seed, 0x2c1b3c6d);
+  return () => {
+    let x = (state = (state + 0x9e3779b9) | 0);
+    x = Math.imul(x ^ (x >>> 16), 0x85ebca6b);
+    x = Math.imul(x ^ (x >>> 13), 0xc2b2ae35);
+    return (((x ^ (x >>> 16)) >>> 0) + 0.5) / 2 ** 32;
+  };
+}
+
+export function normal(random: () => number): number {
+  return Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
+}
+
+/** Rows that sum to 1, from a weight for each row and class. */
+export function rowsFrom(count: number, dim: number, weight: (row: number, c: number) => number): Matrix {
+  const data = new Float32Array(count * dim);
+  const weights = new Float64Array(dim);
+  for (let row = 0; row < count; row++) {
+    let sum = 0;
+    for (let c = 0; c < dim; c++) sum += weights[c] = weight(row, c);
+    for (let c = 0; c < dim; c++) data[row * dim + c] = weights[c] / sum;
+  }
+  return { data, dim };
+}
+
+/** A softmax of normal logits: flat at a `sharpness` near 0, peaked like a network's output at 5. */
+export function softmaxRows(count: number, dim: number, sharpness: number, seed: number): Matrix {
+  const random = seeded(seed);
+  return rowsFrom(count, dim, () => Math.exp(sharpness * normal(random)));
+}
+
+/** Repeats rows up to `count`, each value times exp(0.3 × a standard normal). */
+export function jittered({ data, dim }: Matrix, count: number, seed: number): Matrix {
+  const random = seeded(seed);
+  return rowsFrom(
+    count,
+    dim,
+    (row, c) => data[(row * dim + c) % data.length] * Math.exp(0.3 * normal(random)),
+  );
+}
+
+export function head({ data, dim }: Matrix, count: number): Matrix {
+  return { data: data.subarray(0, count * dim), dim };
+}
+
+export function everyNth({ data, dim }: Matrix, step: number): Matrix {
+  const length = Math.ceil(data.length / dim / step) * dim;
+  return {
+    data: Float32Array.from({ length }, (_, at) => data[Math.floor(at / dim) * step * dim + (at % dim)]),
+    dim,
+  };
+}

@@ -1,0 +1,112 @@
+// Where a command's results go.
+
+import { once } from 'node:events';
+import { accessSync, constants, statSync } from 'node:fs';
+import { dirname, extname, resolve } from 'node:path';
+import Table from 'cli-table3';
+import { EarshotError } from '../errors.js';
+import { explain } from '../node/input.js';
+import { type Pieces, withOutputs } from '../node/output.js';
+import { parseSpecifier } from '../node/posteriors.js';
+import { endProgress } from './progress.js';
+
+export function isStandardOutput(path?: string): path is undefined | '-' {
+  return path === undefined || path === '-';
+}
+
+export function extensionOf(path = ''): string {
+  return extname(path).toLowerCase();
+}
+
+export function separatorFor(path?: string): string {
+  return extensionOf(path) === '.csv' ? ',' : '\t';
+}
+
+function identity(path: string): string {
+  try {
+    const stats = statSync(path, { bigint: true });
+    return stats.isFile() ? `${stats.dev}:${stats.ino}` : '';
+  } catch {
+    return resolve(path);
+  }
+}
+
+/** Refuses, before any long work, an output that cannot be written or that would replace an input. */
+export function checkPaths(inputs: (string | undefined)[], outputs: (string | undefined)[]): void {
+  const read = inputs.flatMap((input) => (input === undefined ? [] : parseSpecifier(input).path));
+  if (read.filter((path) => path === '-').length > 1)
+    throw new EarshotError('only one file can be standard input; name the others');
+  const taken = new Set(read.map(identity));
+  for (const output of outputs) {
+    if (isStandardOutput(output) || !identity(output)) continue;
+    if (taken.has(identity(output)))
+      throw new EarshotError(`${output}: this command already uses that file; write to another`);
+    taken.add(identity(output));
+    try {
+      accessSync(dirname(output), constants.W_OK);
+    } catch (error) {
+      throw new EarshotError(`${output}: ${(explain(error) as Error).message}`);
+    }
+  }
+}
+
+/** Writes each result to its file, all or none, or to standard output. */
+export async function deliver(...results: [path: string | undefined, pieces: Pieces][]): Promise<void> {
+  endProgress();
+  const toFiles = results.filter(([path]) => !isStandardOutput(path));
+  await withOutputs(
+    toFiles.map(([path]) => path!),
+    async (files) => {
+      for (const [i, file] of files.entries()) await file.write(toFiles[i][1]);
+    },
+  );
+  for (const [path, pieces] of results) {
+    if (!isStandardOutput(path)) continue;
+    for (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
+  }
+}
+
+export function print(text: string): void {
+  endProgress();
+  process.stdout.write(`${text}\n`);
+}
+
+export function printJson(value: object): void {
+  print(JSON.stringify(value));
+}
+
+/** Text from a file must not steer the terminal. */
+export function printable(value: unknown): string {
+  return String(value).replace(/\p{Cc}/gu, '\ufffd');
+}
+
+/** Columns without rules: the first `textColumns` flush left, the others flush right. */
+export function formatTable(rows: (string | number)[][], textColumns = 1): string {
+  const rules = [
+    'top',
+    'bottom',
+    'left',
+    'right',
+    'mid',
+    'top-mid',
+    'top-left',
+    'top-right',
+    'bottom-mid',
+    'bottom-left',
+    'bottom-right',
+    'left-mid',
+    'right-mid',
+    'mid-mid',
+  ];
+  const table = new Table({
+    chars: { ...Object.fromEntries(rules.map((rule) => [rule, ''])), middle: '  ' },
+    style: { 'padding-left': 0, 'padding-right': 0, border: [] },
+    colAligns: rows[0].map((_, column) => (column < textColumns ? 'left' : 'right')),
+  });
+  table.push(...rows.map((row) => row.map(printable)));
+  return table.toString().replace(/ +$/gm, '');
+}
+
+export function percent(fraction: number): string {
+  return `${(100 * fraction).toFixed(2)}%`;
+}

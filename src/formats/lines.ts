@@ -1,0 +1,60 @@
+// Text, a line at a time: UTF-8, or UTF-16 with a byte-order mark.
+
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { EarshotError, formatCount } from '../errors.js';
+import { type ByteReader, type Bytes, CHUNK } from './byte-reader.js';
+import { openContent } from './gzip.js';
+
+const LONGEST_LINE = 2 ** 28;
+
+function encodingOf(reader: ByteReader): string {
+  return getBOMEncoding(reader.peek(3)) ?? 'utf-8';
+}
+
+/** The start of a file as text, to tell its format by. Never throws. */
+export function peekText(reader: ByteReader): string {
+  return new TextDecoder(encodingOf(reader)).decode(reader.peek(4096));
+}
+
+/** Yields each line without its ending. Blank lines count; a final ending adds none. */
+export function* readLines(input: Bytes | ByteReader): Generator<string, void> {
+  const reader = openContent(input);
+  const encoding = encodingOf(reader);
+  const decoder = new TextDecoder(encoding, { fatal: true });
+  let ending: string | undefined;
+  let open = '';
+  let line = 1;
+  for (let last = false; !last;) {
+    const bytes = reader.takeUpTo(CHUNK);
+    last = bytes.length < CHUNK;
+    let text: string | undefined;
+    try {
+      text = decoder.decode(bytes, { stream: !last });
+    } catch {
+      // Reported below, with its line.
+    }
+    if (text === undefined || text.includes('\0')) {
+      line +=
+        new TextDecoder(encoding)
+          .decode(bytes)
+          .split(/[\ufffd\0]/u, 1)[0]
+          .split('\n').length - 1;
+      throw new EarshotError(
+        `line ${formatCount(line)} is not ${encoding.toUpperCase()} text; save the file as UTF-8`,
+      );
+    }
+    // Among line feeds a lone carriage return is stray white space; without them it ends lines.
+    ending ??= text.includes('\n') ? '\n' : /\r[^]/.test(text) ? '\r' : undefined;
+    const pieces = text.split(ending ?? '\n');
+    if (open.length + pieces[0].length > LONGEST_LINE) {
+      throw new EarshotError(
+        `line ${formatCount(line)} is over ${formatCount(LONGEST_LINE)} characters; split it`,
+      );
+    }
+    pieces[0] = open + pieces[0];
+    open = pieces.pop()!;
+    if (last && open) pieces.push(open);
+    line += pieces.length;
+    for (const piece of pieces) yield piece.endsWith('\r') ? piece.slice(0, -1) : piece;
+  }
+}

@@ -1,0 +1,99 @@
+// Search and classification results as tables.
+
+import type { Neighbours } from '../posteriors/neighbours.js';
+import type { Label, Matrix, Utterance } from '../types.js';
+import { formatFloat } from './numbers.js';
+import { formatCell } from './table.js';
+
+const PIECE = 2 ** 16;
+
+/** Joins lines into pieces of a good size to write. */
+export function* inPieces(lines: Iterable<string>): Generator<string> {
+  let piece = '';
+  for (const line of lines) {
+    piece += line;
+    if (piece.length < PIECE) continue;
+    yield piece;
+    piece = '';
+  }
+  yield piece;
+}
+
+/** Formats each distinct value once. */
+function cellFormatter(separator: string): (value: Label) => string {
+  const cells = new Map<Label, string>();
+  return (value) => cells.get(value) ?? cells.set(value, formatCell(value, separator)).get(value)!;
+}
+
+export interface TableOptions {
+  /** Default: a tab. */
+  separator?: string;
+}
+
+/** A line for each neighbour: query, rank from 1, id, distance. */
+export function* neighbourTable(
+  { ids, distances, counts, k }: Neighbours,
+  { separator = '\t' }: TableOptions = {},
+): Generator<string> {
+  yield `${['query', 'rank', 'id', 'distance'].join(separator)}\n`;
+  for (let query = 0; query < counts.length; query++) {
+    let lines = '';
+    for (let rank = 0; rank < counts[query]; rank++) {
+      const id = ids[query * k + rank];
+      lines += `${query}${separator}${rank + 1}${separator}${id}${separator}${formatFloat(distances[query * k + rank])}\n`;
+    }
+    yield lines;
+  }
+}
+
+function* frameTable(
+  rows: number,
+  header: string[],
+  valuesOf: (row: number) => string,
+  separator: string,
+  utterances?: readonly Utterance[],
+): Generator<string> {
+  yield `${['row', ...(utterances ? ['utterance', 'frame'] : []), ...header].join(separator)}\n`;
+  for (const { id, start, end } of utterances ?? [{ id: '', start: 0, end: rows }]) {
+    const name = formatCell(id, separator);
+    for (let row = start; row < end; row++) {
+      yield `${row}${separator}${utterances ? `${name}${separator}${row - start}${separator}` : ''}${valuesOf(row)}\n`;
+    }
+  }
+}
+
+/** A line for each row: its number, its utterance and frame if known, and its label. */
+export function predictionTable(
+  predictions: readonly Label[],
+  { separator = '\t', utterances }: TableOptions & Pick<Matrix, 'utterances'> = {},
+): Generator<string> {
+  const cell = cellFormatter(separator);
+  return frameTable(predictions.length, ['label'], (row) => cell(predictions[row]), separator, utterances);
+}
+
+/** The same, with a column for each class in place of the label. */
+export function probabilityTable(
+  { data, dim }: Matrix,
+  classes: readonly Label[],
+  { separator = '\t', utterances }: TableOptions & Pick<Matrix, 'utterances'> = {},
+): Generator<string> {
+  const valuesOf = (row: number): string =>
+    Array.from(data.subarray(row * dim, (row + 1) * dim), formatFloat).join(separator);
+  return frameTable(
+    data.length / dim,
+    classes.map(cellFormatter(separator)),
+    valuesOf,
+    separator,
+    utterances,
+  );
+}
+
+/** True labels down the side, predicted ones along the top. */
+export function* confusionTable(
+  { labels, counts }: { labels: readonly Label[]; counts: number[][] },
+  { separator = '\t' }: TableOptions = {},
+): Generator<string> {
+  const names = labels.map(cellFormatter(separator));
+  yield `${['true', ...names].join(separator)}\n`;
+  for (const [i, row] of counts.entries()) yield `${[names[i], ...row].join(separator)}\n`;
+}

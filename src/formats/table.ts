@@ -1,0 +1,113 @@
+// Delimited text as people and spreadsheets save it: rows of trimmed cells, without the blank ones.
+
+import Papa from 'papaparse';
+import { EarshotError, formatCount } from '../errors.js';
+import type { ByteReader, Bytes } from './byte-reader.js';
+import { readLines } from './lines.js';
+
+const SAMPLE_LINES = 40;
+
+/** What a spreadsheet would run as a formula. Numbers and lone symbols, such as the phone @, are safe. */
+const FORMULA = /^(?![-+]?[\d.]+(e[-+]?\d+)?$)[=+\-@\t\r][^]/i;
+
+export interface TableRow {
+  /** Counted from 1. */
+  line: number;
+  text: string;
+}
+
+export function lineError(line: number, fault: string): EarshotError {
+  return new EarshotError(`line ${formatCount(line)} ${fault}`);
+}
+
+/** Papa Parse's own guess takes the comma in "0,1;0,9", so here a comma is the last choice. ' ' is white space. */
+function chooseSeparator(sample: readonly TableRow[]): string {
+  const lines = sample.slice(sample.length >> 1).map(({ text }) => text.replace(/"[^"]*"/g, '""').trim());
+  const inMost = (pattern: RegExp): boolean =>
+    2 * lines.filter((line) => pattern.test(line)).length > lines.length;
+  if (inMost(/\t/)) return '\t';
+  if (inMost(/;/)) return ';';
+  if (inMost(/[^|\s]\|/)) return '|';
+  return inMost(/,/) && !inMost(/(^|\s)[-+]?\d+,\d\S* +[-+]?\d+(,\d\S*)?(\s|$)/) ? ',' : ' ';
+}
+
+export class Table {
+  /** The first rows, to tell the layout by. */
+  readonly sample: TableRow[] = [];
+  readonly separator: string;
+  private readonly rest: Generator<TableRow, void>;
+
+  constructor(input: Bytes | ByteReader) {
+    this.rest = (function* () {
+      let line = 0;
+      for (const text of readLines(input)) {
+        line++;
+        if (!/^[\s,;]*$|^("",?)+$|^"?sep=.?"?$/.test(text)) yield { line, text };
+      }
+    })();
+    for (let next; this.sample.length < SAMPLE_LINES && !(next = this.rest.next()).done;)
+      this.sample.push(next.value);
+    this.separator = chooseSeparator(this.sample);
+  }
+
+  /** Every row from the `first` of the sample on. It can be read once. */
+  *rows(first = 0): Generator<TableRow, void> {
+    yield* this.sample.slice(first);
+    yield* this.rest;
+  }
+
+  /** Empty cells at the end are dropped, since spreadsheets pad rows to the widest. */
+  cells({ text }: Pick<TableRow, 'text'>): string[] {
+    let cells: string[];
+    if (this.separator === ' ')
+      cells = text
+        .trim()
+        .split(/\s+/)
+        .map((cell) => cell.replace(/^"(.+)"$/, '$1'));
+    else cells = Papa.parse<string[]>(text, { delimiter: this.separator, newline: '\n' }).data[0] ?? [];
+    cells = cells.map((cell) =>
+      (cell[0] === "'" && FORMULA.test(cell.slice(1)) ? cell.slice(1) : cell).trim(),
+    );
+    while (cells.at(-1) === '') cells.pop();
+    return cells;
+  }
+
+  /**
+   * The rows below the first that names all the `required` columns, as records. Each field lists the names that
+   * its column may have, in lower case.
+   */
+  *records<Field extends string>(
+    fields: Record<Field, string[]>,
+    required: NoInfer<Field>[],
+  ): Generator<Record<Field, string> & { line: number }> {
+    const columnOf = (header: string[], field: Field): number =>
+      fields[field].map((name) => header.indexOf(name)).find((column) => column >= 0) ?? -1;
+    const headers = this.sample.map((row) =>
+      this.cells(row).map((cell) => cell.replace(/^#\s*/, '').toLowerCase()),
+    );
+    const at = headers.findIndex((header) => required.every((field) => columnOf(header, field) >= 0));
+    if (at < 0) {
+      throw new EarshotError(
+        `no header names the columns ${required.map((field) => fields[field][0]).join(', ')}; add one as the first line`,
+      );
+    }
+    const columns = (Object.keys(fields) as Field[]).map(
+      (field) => [field, columnOf(headers[at], field)] as const,
+    );
+    for (const row of this.rows(at + 1)) {
+      const cells = this.cells(row);
+      const record = Object.fromEntries(
+        columns.map(([field, column]) => [field, cells[column] ?? '']),
+      ) as Record<Field, string>;
+      const missing = required.find((field) => !record[field]);
+      if (missing && row.text.startsWith('#')) continue;
+      if (missing) throw lineError(row.line, `has no ${fields[missing][0]}; fill it in, or remove the line`);
+      yield { ...record, line: row.line };
+    }
+  }
+}
+
+/** One cell of a table: quoted where it must be, and never a formula. */
+export function formatCell(value: unknown, separator = '\t'): string {
+  return Papa.unparse([[value]], { delimiter: separator, escapeFormulae: FORMULA });
+}

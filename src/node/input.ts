@@ -1,0 +1,94 @@
+// Files and standard input as sources of bytes.
+
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { EarshotError, within } from '../errors.js';
+import type { ByteSource } from '../formats/byte-reader.js';
+
+const MENDS: Record<string, string> = {
+  ENOENT: 'no such file or folder; check the path',
+  ENOTDIR: 'part of the path is not a folder; check the path',
+  EISDIR: 'it is a folder; name a file',
+  EACCES: 'permission denied; check its rights',
+  EROFS: 'the file system is read-only; write somewhere else',
+  ENOSPC: 'the disk is full; free some space, or write somewhere else',
+  EDQUOT: 'the disk quota is used up; free some space, or write somewhere else',
+};
+
+/** A system error as one that a user can act on. Others pass through. */
+export function explain(error: unknown): unknown {
+  const { code, message } = (error ?? {}) as NodeJS.ErrnoException;
+  if (!code || !/^E[A-Z]+$|^ERR_INVALID_ARG_VALUE$/.test(code)) return error;
+  return new EarshotError(MENDS[code] ?? message.split(/[,\n]/)[0], { cause: error });
+}
+
+function system<T>(call: () => T): T {
+  try {
+    return call();
+  } catch (error) {
+    throw explain(error);
+  }
+}
+
+export function displayName(path: string): string {
+  return path === '-' ? 'standard input' : path;
+}
+
+/** A pipe that another process left non-blocking says EAGAIN where it would wait. */
+function readWaiting(descriptor: number, target: Uint8Array, position: number | null): number {
+  for (;;) {
+    try {
+      return readSync(descriptor, target, 0, Math.min(target.length, 2 ** 30), position);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code === 'EOF') return 0;
+      if (code !== 'EAGAIN') throw explain(error);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+    }
+  }
+}
+
+export class InputFile {
+  private readonly descriptor: number;
+  /** Undefined for a pipe, which has no size and no positions. */
+  readonly size?: number;
+
+  /** '-' is standard input. */
+  constructor(readonly path: string) {
+    this.descriptor = path === '-' ? 0 : system(() => openSync(path, 'r'));
+    const stats = system(() => fstatSync(this.descriptor));
+    if (path !== '-' && stats.isFile()) this.size = stats.size;
+  }
+
+  source(offset = 0, onRead?: (position: number) => void): ByteSource {
+    let position = offset;
+    return {
+      size: this.size === undefined ? undefined : Math.max(0, this.size - offset),
+      read: (target) => {
+        const count = readWaiting(this.descriptor, target, this.size === undefined ? null : position);
+        position += count;
+        onRead?.(position);
+        return count;
+      },
+    };
+  }
+
+  close(): void {
+    if (this.path !== '-') closeSync(this.descriptor);
+  }
+}
+
+/** Calls `read` on a file's bytes, and names the file in any error. */
+export function withFile<T>(
+  path: string,
+  read: (source: ByteSource) => T,
+  onProgress?: (done: number, total: number) => void,
+): T {
+  return within(displayName(path), () => {
+    const file = new InputFile(path);
+    try {
+      return read(file.source(0, (position) => file.size && onProgress?.(position, file.size)));
+    } finally {
+      file.close();
+    }
+  });
+}

@@ -1,0 +1,88 @@
+// Writes a file whole or not at all. Libraries for this take the content as one buffer, which caps its size.
+
+import { rmSync } from 'node:fs';
+import { type FileHandle, open, realpath, rename, stat } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { onExit } from 'signal-exit';
+import { EarshotError, within } from '../errors.js';
+import { explain } from './input.js';
+
+export type Pieces = Iterable<Uint8Array | string>;
+
+function named(path: string, error: unknown): never {
+  const explained = explain(error);
+  if (explained === error) throw error;
+  return within(path, () => {
+    throw explained;
+  });
+}
+
+/** A file that replaces `path` on `commit`. Until then, and after a failure or a signal, `path` is as it was. */
+export class OutputFile {
+  private constructor(
+    private readonly path: string,
+    private readonly handle: FileHandle,
+    private readonly swap?: { temporary: string; target: string; forget: () => void },
+  ) {}
+
+  static async open(path: string): Promise<OutputFile> {
+    try {
+      const existing = await stat(path).catch(() => undefined);
+      if (existing?.isDirectory()) throw new EarshotError(`${path}: it is a folder; name a file`);
+      // Devices and pipes cannot be replaced, and standard output may be a file that the shell has open.
+      if (existing && (!existing.isFile() || /^\/(dev\/(std|fd)|proc\/)/.test(path)))
+        return new OutputFile(path, await open(path, 'a'));
+      const target = existing ? await realpath(path) : path;
+      const temporary = join(
+        dirname(target),
+        `.${basename(target).slice(0, 50)}.${Math.random().toString(36).slice(2)}.tmp`,
+      );
+      const handle = await open(temporary, 'wx', existing?.mode);
+      const forget = onExit(() => rmSync(temporary, { force: true }));
+      if (existing) await handle.chmod(existing.mode);
+      return new OutputFile(path, handle, { temporary, target, forget });
+    } catch (error) {
+      return named(path, error);
+    }
+  }
+
+  async write(pieces: Pieces): Promise<void> {
+    for (const piece of pieces) await this.handle.writeFile(piece).catch((error) => named(this.path, error));
+  }
+
+  async commit(): Promise<void> {
+    try {
+      if (this.swap) await this.handle.sync();
+      await this.handle.close();
+      if (this.swap) await rename(this.swap.temporary, this.swap.target);
+    } catch (error) {
+      named(this.path, error);
+    }
+  }
+
+  /** Removes whatever was not committed. */
+  async dispose(): Promise<void> {
+    await this.handle.close().catch(() => undefined);
+    if (this.swap) rmSync(this.swap.temporary, { force: true });
+    this.swap?.forget();
+  }
+}
+
+/** Lets `fill` write several files, and replaces none of them until it has succeeded. */
+export async function withOutputs(
+  paths: readonly string[],
+  fill: (files: OutputFile[]) => Promise<void>,
+): Promise<void> {
+  const files: OutputFile[] = [];
+  try {
+    for (const path of paths) files.push(await OutputFile.open(path));
+    await fill(files);
+    for (const file of files) await file.commit();
+  } finally {
+    for (const file of files) await file.dispose();
+  }
+}
+
+export function writeFileAtomic(path: string, pieces: Pieces): Promise<void> {
+  return withOutputs([path], ([file]) => file.write(pieces));
+}

@@ -1,0 +1,74 @@
+// Posteriors and labels by path.
+
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { EarshotError, within } from '../errors.js';
+import type { Bytes } from '../formats/byte-reader.js';
+import { type ReadOptions, alignLabels, readLabels, readMatrix } from '../formats/posteriors.js';
+import { checkLabelCount } from '../posteriors/labels.js';
+import { rowCount } from '../posteriors/matrix.js';
+import type { Label, Matrix, Progress } from '../types.js';
+import { InputFile, displayName, withFile } from './input.js';
+
+export interface LoadOptions extends Pick<ReadOptions, 'dim'> {
+  /** In bytes. */
+  onProgress?: Progress;
+}
+
+/** Splits Kaldi's `ark:FILE` and `scp:FILE`, and `FILE.npz:ARRAY`, unless a file has that very name. */
+export function parseSpecifier(specifier: string): { path: string; entry?: string; scp: boolean } {
+  const plain = existsSync(specifier) ? '' : specifier;
+  const [, kinds = '', rest = specifier] = /^((?:\w+,)*(?:ark|scp)(?:,\w+)*):(.+)$/.exec(plain) ?? [];
+  const [, path = rest, entry] = /^(.*\.npz):(.+)$/i.exec(plain && rest) ?? [];
+  return { path, entry, scp: kinds.includes('scp') || /\.scp(\.gz)?$/i.test(path) };
+}
+
+/** Kaldi reads an scp's paths from the working folder. A copied scp more often has its archives beside it. */
+function findArchive(path: string, scp: string): string {
+  const found = [resolve(path), resolve(dirname(scp), path)].find((candidate) => existsSync(candidate));
+  if (!found)
+    throw new EarshotError(`no such file in the working folder, or beside ${basename(scp)}; mend the path`);
+  if (!statSync(found).isFile()) throw new EarshotError('it is not a plain file; name an archive');
+  return found;
+}
+
+function load<T>(
+  specifier: string,
+  read: (bytes: Bytes, options: ReadOptions) => T,
+  { dim, onProgress }: LoadOptions,
+): T {
+  const { path, entry, scp } = parseSpecifier(specifier);
+  if (/\|\s*$/.test(path))
+    throw new EarshotError(`${path}: earshot runs no commands; pipe the output to it, and name the file -`);
+  let archive: { name: string; file: InputFile } | undefined;
+  const open = (name: string, offset: number): Bytes => {
+    if (archive?.name !== name) {
+      const file = new InputFile(findArchive(name, path));
+      archive?.file.close();
+      archive = { name, file };
+    }
+    return archive.file.source(offset);
+  };
+  try {
+    return withFile(path, (source) => read(source, { dim, entry, scp, open, checksum: crc32 }), onProgress);
+  } finally {
+    archive?.file.close();
+  }
+}
+
+/** Reads posteriors from a file of any supported format and size. '-' is standard input. */
+export function loadMatrix(path: string, options: LoadOptions = {}): Matrix {
+  return load(path, readMatrix, options);
+}
+
+/** Reads labels. With `matrix`, checks that each row has one, and matches utterances by name. */
+export function loadLabels(path: string, matrix?: Matrix): ArrayLike<Label> {
+  const labels = load(path, readLabels, {});
+  if (!matrix) return labels.values;
+  return within(displayName(path), () => {
+    const values = alignLabels(labels, matrix);
+    checkLabelCount(values, rowCount(matrix));
+    return values;
+  });
+}

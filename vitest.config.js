@@ -1,0 +1,22 @@
+import { defineConfig } from 'vitest/config';
+
+/** These need more than a checkout: the network, the full data, or Chromium. */
+const SEPARATE = ['package', 'data', 'browser'];
+
+const project = (name, include, exclude, timeout) => ({
+  test: { name, include, exclude, testTimeout: timeout, hookTimeout: timeout },
+});
+
+export default defineConfig({
+  test: {
+    projects: [
+      project(
+        'unit',
+        ['test/**/*.test.ts'],
+        SEPARATE.map((name) => `test/${name}/**`),
+        60_000,
+      ),
+      ...SEPARATE.map((name) => project(name, [`test/${name}/*.test.ts`], [], 300_000)),
+    ],
+  },
+});
