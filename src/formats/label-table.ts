@@ -10,10 +10,10 @@ const LABEL_HEADER = /^(labels?|phones?|phonemes?|class|classes|targets?|names?|
 
 /** Numbers if all are, except that "07" is a name. */
 function typed(texts: string[]): Label[] {
-  const numbers = new Map(
-    [...new Set(texts)].map((text) => [text, /^0\d/.test(text) ? undefined : parseNumber(text)]),
-  );
-  return [...numbers.values()].every(Number.isFinite) ? texts.map((text) => numbers.get(text)!) : texts;
+  const distinct = [...new Set(texts)];
+  const numeric = distinct.every((text) => !/^0\d/.test(text) && Number.isFinite(parseNumber(text)));
+  const labels = new Map(distinct.map((text) => [text, numeric ? parseNumber(text)! : text.normalize()]));
+  return texts.map((text) => labels.get(text)!);
 }
 
 function isWhole(cell: string): boolean {

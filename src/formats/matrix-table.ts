@@ -5,7 +5,7 @@ import type { Matrix } from '../types.js';
 import type { ByteReader, Bytes } from './byte-reader.js';
 import { MatrixBuilder } from './matrix-builder.js';
 import { parseNumber, scanRow } from './numbers.js';
-import { Table, lineError } from './table.js';
+import { Table, isComment, lineError } from './table.js';
 
 const NUMBERS_ONLY = 'a matrix holds numbers only, and labels go in a file of their own';
 const LABEL_HEADER = /^(labels?|targets?|truth|phoneme)$/i;
@@ -27,7 +27,7 @@ function countsUp(cells: readonly string[]): boolean {
 function firstDataRow(table: Table, sample: string[][]): number {
   const width = sample.at(-1)!.length;
   const first = sample.findIndex((cells, i) => {
-    if (table.sample[i].text.startsWith('#')) return false;
+    if (isComment(table.sample[i])) return false;
     const numbers = cells.filter(isNumber).length;
     const fractions = cells.some((cell) => isNumber(cell) && !/^\d+$/.test(cell));
     if (numbers === cells.length) return cells.length > 1 || width === 1;
@@ -85,12 +85,11 @@ function headerOf(above: string[] | undefined, rows: string[][], spaced: boolean
 export function readMatrixTable(input: Bytes | ByteReader): Matrix {
   const table = new Table(input);
   const builder = new MatrixBuilder();
-  const isData = ({ text }: { text: string }): boolean => !text.startsWith('#');
-  while (table.sample.length > 0 && !isData(table.sample.at(-1)!)) table.sample.pop();
+  while (table.sample.length > 0 && isComment(table.sample.at(-1)!)) table.sample.pop();
   if (table.sample.length === 0) return builder.finish();
   const sample = table.sample.map(({ text }) => table.cells({ text: text.replace(/^# /, '') }));
   const first = firstDataRow(table, sample);
-  const rows = sample.filter((_, i) => i >= first && isData(table.sample[i]));
+  const rows = sample.filter((_, i) => i >= first && !isComment(table.sample[i]));
   if (rows.length === 0) return builder.finish();
 
   const width = rows[0].length;
@@ -100,7 +99,7 @@ export function readMatrixTable(input: Bytes | ByteReader): Matrix {
   const labelled = columns?.find((name) => LABEL_HEADER.test(name));
   if (labelled) throw new EarshotError(`it has a column ${quote(labelled)}; ${NUMBERS_ONLY}`);
   for (const row of table.rows(first)) {
-    if (!isData(row)) continue;
+    if (isComment(row)) continue;
     const values = builder.append(1, dim);
     let from = 0;
     for (let c = dim; c < width; c++)

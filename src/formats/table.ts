@@ -16,6 +16,11 @@ export interface TableRow {
   text: string;
 }
 
+/** A spreadsheet's #DIV/0! or #N/A is a damaged cell, not a comment. */
+export function isComment({ text }: TableRow): boolean {
+  return text[0] === '#' && !/^#([A-Z/0]+[!?]|N\/A|NV|#+[,;\t])/.test(text);
+}
+
 export function lineError(line: number, fault: string): EarshotError {
   return new EarshotError(`line ${formatCount(line)} ${fault}`);
 }
@@ -100,7 +105,7 @@ export class Table {
         columns.map(([field, column]) => [field, cells[column] ?? '']),
       ) as Record<Field, string>;
       const missing = required.find((field) => !record[field]);
-      if (missing && row.text.startsWith('#')) continue;
+      if (missing && isComment(row)) continue;
       if (missing) throw lineError(row.line, `has no ${fields[missing][0]}; fill it in, or remove the line`);
       yield { ...record, line: row.line };
     }

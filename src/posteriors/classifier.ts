@@ -5,7 +5,7 @@ import { allocateArray } from '../memory.js';
 import type { Label, Matrix } from '../types.js';
 import { type Evaluation, type Truth, evaluate, matchTruth } from './evaluation.js';
 import { type Codes, type LabelList, allocateCodes, encodeLabels } from './labels.js';
-import { type Rows, rowCount, toMatrix } from './matrix.js';
+import { type Rows, orderColumns, rowCount, toMatrix } from './matrix.js';
 import { MAX_K } from './neighbours.js';
 import {
   type BuildOptions,
@@ -92,7 +92,7 @@ export class KnnClassifier<L extends Label = Label> {
 
   /** Predicts, and scores the predictions against the true labels. */
   evaluate(queries: Rows, labels: LabelList, options: PredictOptions = {}): Evaluation<L> {
-    const matrix = toMatrix(queries, this.index.dim);
+    const matrix = orderColumns(toMatrix(queries, this.index.dim), this.index.columns);
     const truth = this.matchLabels(matrix, labels);
     return evaluate(matrix, this.predict(matrix, options), this.classes, truth);
   }

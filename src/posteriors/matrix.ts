@@ -115,3 +115,23 @@ export function checkColumns(columns: string[], dim: number): string[] {
     `there are ${columns.length} class names for ${dim} columns; give one name for each`,
   );
 }
+
+/** The matrix with its columns in the order of `names`, where both are named. */
+export function orderColumns(matrix: Matrix, names?: readonly string[]): Matrix {
+  const { data, dim, columns } = matrix;
+  if (!columns || !names || columns.every((name, c) => name === names[c])) return matrix;
+  const places = new Map(columns.map((name, c) => [name, c]));
+  const sources = names.map((name) => places.get(name) ?? -1);
+  // Names that are only spelled another way say nothing against the order.
+  if (sources.every((source, c) => source < 0 || source === c)) return matrix;
+  if (sources.includes(-1) || new Set(sources).size < dim) {
+    throw new EarshotError(
+      "the columns' names differ from the index's in order and in spelling; use the exemplars' names",
+    );
+  }
+  return {
+    ...matrix,
+    data: data.map((_, at) => data[at - (at % dim) + sources[at % dim]]),
+    columns: [...names],
+  };
+}

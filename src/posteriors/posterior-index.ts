@@ -7,7 +7,15 @@ import { FAN } from '../wasm/posteriors.js';
 import { Buckets, type KeptBuckets, type LevelStatistics } from './buckets.js';
 import { buildPart } from './build-part.js';
 import { takeCensus } from './census.js';
-import { MAX_DIM, type Rows, checkColumns, checkUtterances, rowCount, toMatrix } from './matrix.js';
+import {
+  MAX_DIM,
+  type Rows,
+  checkColumns,
+  checkUtterances,
+  orderColumns,
+  rowCount,
+  toMatrix,
+} from './matrix.js';
 import { MAX_K, type Neighbours, allocateNeighbours, mergeNeighbours } from './neighbours.js';
 import { Part, type PartShape, bytesPerRow, mostPartRows } from './part.js';
 import { INPUTS, type Input, type Posteriors, refuseProbabilitiesAsLogits } from './row-buffer.js';
@@ -163,16 +171,7 @@ export class PosteriorIndex {
   toQueries(queries: Rows, input?: Input): Posteriors {
     const matrix = toMatrix(queries, this.dim);
     if (!input && this.input === 'logits') refuseProbabilitiesAsLogits(matrix);
-    const { data, dim, utterances, columns } = matrix;
-    const moved =
-      columns && this.columns
-        ? columns.findIndex((name, c) => name !== this.columns![c] && this.columns!.includes(name))
-        : -1;
-    if (moved >= 0) {
-      throw new EarshotError(
-        `class ${columns![moved]} is column ${moved} here, but not in the index; put the columns in the exemplars' order`,
-      );
-    }
+    const { data, dim, utterances } = orderColumns(matrix, this.columns);
     return { data, dim, utterances, input: checkChoice('input', input ?? this.input, INPUTS) };
   }
 

@@ -44,6 +44,7 @@ test.each([
   ['a,b,label\n0.5,0.5,x\n', /labels go in a file of their own/],
   ['a,b,label\n0.5,0.5,1\n0.5,0.5,0\n', /labels go in a file of their own/],
   ['0,1\n0.5,0.5\n0.2,0.8\n', /could be a header or a row/],
+  ['a,b\n#DIV/0!,0.5\n0.5,0.5\n', /line 2 has "#DIV\/0!"/],
   ['', /no rows/],
   ['just words\n', /no rows/],
 ])('the matrix %j is refused', (content, message) => {
@@ -62,6 +63,7 @@ test.each([
   ['y\n1\n2\n', [1, 2]],
   ['1,2,2\n', [1, 2, 2]],
   ['a b a\n', ['a', 'b', 'a']],
+  ['e\u0301\n\u00e9\n', ['\u00e9', '\u00e9']],
   ['07\n7\n', ['07', '7']],
   ['utt-1 4 4 5\n', [4, 4, 5]],
   ['1,0\n1,0\n2,0\n', [1, 1, 2]],

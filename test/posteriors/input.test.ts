@@ -44,9 +44,9 @@ test.each([
       PosteriorIndex.build({ data: [1, 0], dim: 2, columns: ['a', 'b'] }).search({
         data: [1, 0],
         dim: 2,
-        columns: ['b', 'a'],
+        columns: ['b', 'c'],
       }),
-    /exemplars' order/,
+    /exemplars' names/,
   ],
 ])('bad input %# gets a clear error', (call, message) => {
   expect(call).toThrow(EarshotError);
@@ -58,6 +58,13 @@ test('subarray views are read from their own offset, and left unchanged', () => 
   const copy = { data: view.data.slice(), dim: 5 };
   expectSameNeighbours(PosteriorIndex.build(view).search(view), PosteriorIndex.build(copy).search(copy));
   expect(view.data).toEqual(copy.data);
+});
+
+test('named columns may come in another order', () => {
+  const named = PosteriorIndex.build({ data: [1, 0, 0, 0, 1, 0, 0, 0, 1], dim: 3, columns: ['a', 'b', 'c'] });
+  expect([
+    ...named.search({ data: [0.7, 0.2, 0.1], dim: 3, columns: ['b', 'c', 'a'] }, { k: 3 }).ids,
+  ]).toEqual([1, 2, 0]);
 });
 
 test('no queries give no results', () => {
