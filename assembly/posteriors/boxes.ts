@@ -5,7 +5,7 @@ import { greatest, least } from './lanes';
 import { FAN, NONE, Tree, maskAbove } from './tree';
 
 /** A node's mask has the classes where some child starts beyond this share of the narrowest child. */
-const NODE_SHARE: f32 = 0.1;
+const NODE_SHARE: f32 = 0.17;
 
 /** Four float32 roundings: covers those of subtracting the origin from a box and from a query. */
 const OUTWARDS: f32 = 4.76837158203125e-7;

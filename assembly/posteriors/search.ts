@@ -19,7 +19,7 @@ import { clearList, finishList, listSlots, worstDistance } from './top-k';
 import { FAN, NONE, Tree, maskAbove } from './tree';
 
 /** A query's mask has the classes above this share of its second greatest value. */
-const QUERY_SHARE: f32 = 0.02;
+const QUERY_SHARE: f32 = 0.05;
 
 /** After this many queries in a row ran out of steps, only one in RETRY tries a descent again. */
 const PATIENCE = 4;

@@ -150,11 +150,24 @@ function cutRange(builder: Builder, dim: i32, start: i32, count: i32, sampled: i
   return left;
 }
 
+/** Orders a leaf's rows along its widest class, so that near rows share a quad. */
+function sortLeaf(builder: Builder, dim: i32, start: i32, count: i32): void {
+  const column = builder.rows.from(widestClass(builder, dim, drawSample(builder, dim, start, count)));
+  const order = builder.order.from(start);
+  const list = builder.list;
+  clearList(list, count, f32.MAX_VALUE);
+  for (let i = 0; i < count; i++) offer(list, count, keyOf(column[order[i] * dim], order[i]));
+  for (let i = 0; i < count; i++) order[i] = <i32>list[i];
+}
+
 /** Plans the subtree of a range. A cut leaves a sampled row on each side, which bounds the depth. */
 export function splitRange(tree: Tree, builder: Builder, start: i32, count: i32): i32 {
   const leaf = builder.firstLeaf + start / FAN;
-  if (count <= FAN) return ~leaf;
   const dim = tree.dim;
+  if (count <= FAN) {
+    sortLeaf(builder, dim, start, count);
+    return ~leaf;
+  }
   const sampled = drawSample(builder, dim, start, count);
   const copies = count < SHORTEST_RUN ? 0 : markCopies(builder, dim, start, count, sampled);
   let left = copies & -FAN;

@@ -25,25 +25,35 @@ export function unitRows({ data, dim }: Rows): { data: Float64Array; dim: number
   return { data: unit, dim };
 }
 
-/** 1 - cos between two unit rows. */
-export function distance(a: Rows, i: number, b: Rows, j: number): number {
-  const { data: x, dim } = a;
-  const y = b.data;
+function halfSquaredDistance(
+  x: ArrayLike<number>,
+  from: number,
+  y: ArrayLike<number>,
+  otherFrom: number,
+  dim: number,
+): number {
   let sum = 0;
   for (let c = 0; c < dim; c++) {
-    const difference = x[i * dim + c] - y[j * dim + c];
+    const difference = x[from + c] - y[otherFrom + c];
     sum += difference * difference;
   }
   return sum / 2;
 }
 
+/** 1 - cos between two unit rows. */
+export function distance(a: Rows, i: number, b: Rows, j: number): number {
+  return halfSquaredDistance(a.data, i * a.dim, b.data, j * b.dim, a.dim);
+}
+
 /** The k nearest unit rows, of all or of the rising `ids`. */
 export function scan(rows: Rows, queries: Rows, query: number, k: number, ids?: number[]): Neighbour[] {
   const best: Neighbour[] = [];
-  const count = ids ? ids.length : rows.data.length / rows.dim;
+  const { data, dim } = rows;
+  const asked = Float64Array.from(rowOf(queries, query));
+  const count = ids ? ids.length : data.length / dim;
   for (let i = 0; i < count; i++) {
     const id = ids ? ids[i] : i;
-    const d = distance(rows, id, queries, query);
+    const d = halfSquaredDistance(data, id * dim, asked, 0, dim);
     if (best.length === k && d >= best[k - 1].distance) continue;
     let at = best.length;
     while (at > 0 && best[at - 1].distance > d) at--;

@@ -1,6 +1,7 @@
 // Exact search against the peers, taking turns in one run, on one thread.
 
 import { type Matrix, type Neighbours, PosteriorIndex } from 'earshot';
+import { type Rows, distance, unitRows } from '../baseline/posteriors.js';
 import { loadPosteriors } from '../data.js';
 import { type Table, race, timed } from '../measure.js';
 import { buildPeer } from '../peers/neighbours.js';
@@ -14,13 +15,20 @@ const PAPER_ROWS = 3_174_011;
 /** For each peer its settings: ef or probes, and for slow ones, which share of the queries it gets. */
 type Field = Record<string, { effort?: number; step?: number }[]>;
 
-export function recall(ids: ArrayLike<number>, truth: Neighbours): number {
-  let found = 0;
+/** The share of the true neighbours found; and the share of answers no farther than the k-th, give or take 1e-6. */
+function recall(
+  ids: ArrayLike<number>,
+  truth: Neighbours,
+  rows: Rows,
+  queries: Rows,
+): Record<string, number> {
+  let [found, near] = [0, 0];
   for (let slot = 0; slot < ids.length; slot++) {
-    const first = slot - (slot % truth.k);
-    if (truth.ids.subarray(first, first + truth.k).includes(ids[slot])) found++;
+    const query = Math.floor(slot / K);
+    if (truth.ids.subarray(query * K, (query + 1) * K).includes(ids[slot])) found++;
+    if (distance(rows, ids[slot], queries, query) <= truth.distances[(query + 1) * K - 1] + 1e-6) near++;
   }
-  return found / truth.ids.length;
+  return { recall: found / truth.ids.length, 'within 1e-6': near / truth.ids.length };
 }
 
 async function compare(index: PosteriorIndex, rows: Matrix, queries: Matrix, field: Field): Promise<Table> {
@@ -28,6 +36,7 @@ async function compare(index: PosteriorIndex, rows: Matrix, queries: Matrix, fie
   const total = queries.data.length / queries.dim;
   const results: Table['rows'] = [{ peer: 'earshot', 'build, s': build.seconds }];
   const python = new Python();
+  const unit = unitRows(rows);
   for (const [name, settings] of Object.entries(field)) {
     const peer = await buildPeer(python, name, rows);
     if (!peer) results.push({ peer: `${name}: not installed` });
@@ -48,7 +57,7 @@ async function compare(index: PosteriorIndex, rows: Matrix, queries: Matrix, fie
         peer: `${name} ${peer!.version}${effort ? `, at ${effort}` : ''}`,
         'build, s': peer!.seconds,
         "earshot's build is faster by": peer!.seconds / build.seconds,
-        recall: recall(ids, index.search(asked, { k: K })),
+        ...recall(ids, index.search(asked, { k: K }), unit, unitRows(asked)),
         'queries a second': rate,
         error: theirs.error,
         "earshot's": total / ours.seconds,
