@@ -8,6 +8,10 @@ import { Argument, program } from 'commander';
 import { DATA } from './data.js';
 import type { Table } from './measure.js';
 import { kernels } from './suites/kernels.js';
+import { corpus, lattices } from './suites/corpus.js';
+import { resegmentation, millionWords } from './suites/resegment.js';
+import { scores } from './suites/scores.js';
+import { textKernels } from './suites/text-kernels.js';
 import { accuracy, hardRows, modes } from './suites/modes.js';
 import { neighbourPeers, paperScale } from './suites/neighbours.js';
 
@@ -19,8 +23,13 @@ const USUAL: Record<string, Suite> = {
   accuracy,
   'hard-rows': hardRows,
   neighbours: neighbourPeers,
+  'text-kernels': textKernels,
+  resegment: resegmentation,
+  scores,
+  corpus,
+  lattices,
 };
-const LONG: Record<string, Suite> = { 'paper-scale': paperScale };
+const LONG: Record<string, Suite> = { 'paper-scale': paperScale, 'million-words': millionWords };
 const SUITES = { ...USUAL, ...LONG };
 
 function format(value: string | number | undefined, column: string): string {

@@ -59,3 +59,29 @@ export function everyNth({ data, dim }: Matrix, step: number): Matrix {
     dim,
   };
 }
+
+export function pick<T>(random: () => number, items: readonly T[]): T {
+  return items[Math.floor(random() * items.length)];
+}
+
+/** Sentences of up to `longest` words, the low-numbered words commoner. */
+export function sentences(
+  random: () => number,
+  count: number,
+  longest: number,
+  vocabulary: number,
+): string[][] {
+  const word = (): string => `w${Math.floor(vocabulary ** random())}`;
+  return Array.from({ length: count }, () =>
+    Array.from({ length: Math.floor(random() * (longest + 1)) }, word),
+  );
+}
+
+/** Words as a recogniser might hear them: this share of them changed, lost or doubled by a stray. */
+export function misheard(random: () => number, words: string[], errorRate: number): string[] {
+  return words.flatMap((word) =>
+    random() >= errorRate
+      ? [word]
+      : pick(random, [[], [pick(random, words)], [pick(random, words)], [word, pick(random, words)]]),
+  );
+}

@@ -10,7 +10,7 @@ import { build } from 'esbuild';
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
 /** Each kernel module and its targets in asconfig.json. */
-const MODULES = { posteriors: ['private', 'shared'] };
+const MODULES = { posteriors: ['private', 'shared'], text: ['private'] };
 
 /** Bundled, so that a plain page can import the root entry with no import map. */
 const BUNDLED = ['@assemblyscript/loader', 'crc-32'];

@@ -37,3 +37,13 @@ export function checkChoice<T extends string>(name: string, value: T, choices: r
   if (choices.includes(value)) return value;
   throw new EarshotError(`${name} must be one of ${choices.join(', ')}, not ${quote(value)}`);
 }
+
+/** `within`, for work that is done as its results are asked for. */
+export function* withinEach<T>(place: string, results: Iterable<T>): Generator<T, void> {
+  const iterator = results[Symbol.iterator]();
+  try {
+    for (let next; !(next = within(place, () => iterator.next())).done;) yield next.value;
+  } finally {
+    iterator.return?.();
+  }
+}

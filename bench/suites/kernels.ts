@@ -7,7 +7,7 @@ import { loadPosteriors } from '../data.js';
 import { type Table, measure } from '../measure.js';
 import { everyNth, head } from '../synthetic.js';
 
-function compare(
+export function compare(
   kernel: string,
   items: number,
   wasm: () => unknown,

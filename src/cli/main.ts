@@ -3,9 +3,13 @@ import { Command, CommanderError } from 'commander';
 import { EarshotError } from '../errors.js';
 import { explain } from '../node/input.js';
 import { classifyCommand } from './classify.js';
+import { corpusCommand } from './corpus.js';
 import { indexCommand } from './index.js';
 import { infoCommand } from './info.js';
+import { latticeCommand } from './lattice.js';
 import { endProgress } from './progress.js';
+import { resegmentCommand } from './resegment.js';
+import { scoreCommand } from './score.js';
 import { searchCommand } from './search.js';
 
 /** Set by the build. */
@@ -39,7 +43,17 @@ const program = new Command('earshot')
       ),
   })
   .exitOverride();
-for (const define of [indexCommand, searchCommand, classifyCommand, infoCommand]) define(program);
+for (const define of [
+  indexCommand,
+  searchCommand,
+  classifyCommand,
+  infoCommand,
+  resegmentCommand,
+  scoreCommand,
+  corpusCommand,
+  latticeCommand,
+])
+  define(program);
 
 try {
   await program.parseAsync();

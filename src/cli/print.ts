@@ -4,8 +4,8 @@ import { once } from 'node:events';
 import { accessSync, constants, statSync } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
 import Table from 'cli-table3';
-import { EarshotError } from '../errors.js';
-import { explain } from '../node/input.js';
+import { EarshotError, within } from '../errors.js';
+import { system } from '../node/input.js';
 import { type Pieces, withOutputs } from '../node/output.js';
 import { parseSpecifier } from '../node/posteriors.js';
 import { endProgress } from './progress.js';
@@ -31,8 +31,10 @@ function identity(path: string): string {
   }
 }
 
-/** Refuses, before any long work, an output that cannot be written or that would replace an input. */
-export function checkPaths(inputs: (string | undefined)[], outputs: (string | undefined)[]): void {
+type Paths = (string | undefined)[];
+
+/** Refuses an output that would replace an input, or another output. */
+export function checkOverwrites(inputs: Paths, outputs: Paths): void {
   const read = inputs.flatMap((input) => (input === undefined ? [] : parseSpecifier(input).path));
   if (read.filter((path) => path === '-').length > 1)
     throw new EarshotError('only one file can be standard input; name the others');
@@ -42,11 +44,15 @@ export function checkPaths(inputs: (string | undefined)[], outputs: (string | un
     if (taken.has(identity(output)))
       throw new EarshotError(`${output}: this command already uses that file; write to another`);
     taken.add(identity(output));
-    try {
-      accessSync(dirname(output), constants.W_OK);
-    } catch (error) {
-      throw new EarshotError(`${output}: ${(explain(error) as Error).message}`);
-    }
+  }
+}
+
+/** Also refuses, before any long work, an output whose folder cannot be written to. */
+export function checkPaths(inputs: Paths, outputs: Paths): void {
+  checkOverwrites(inputs, outputs);
+  for (const output of outputs) {
+    if (!isStandardOutput(output) && identity(output))
+      within(output, () => system(() => accessSync(dirname(output), constants.W_OK)));
   }
 }
 

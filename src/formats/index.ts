@@ -6,3 +6,5 @@ export { type ReadOptions, alignLabels, readLabels, readMatrix } from './posteri
 export { confusionTable, neighbourTable, predictionTable, probabilityTable } from './results.js';
 export type { Opener } from './scp.js';
 export { readUtterances } from './utterance-table.js';
+export { readLines } from './lines.js';
+export { type TranscriptFormat, type TranscriptOptions, readTranscript } from './transcript.js';

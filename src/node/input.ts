@@ -1,7 +1,7 @@
 // Files and standard input as sources of bytes.
 
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { EarshotError, within } from '../errors.js';
+import { EarshotError, within, withinEach } from '../errors.js';
 import type { ByteSource } from '../formats/byte-reader.js';
 
 const MENDS: Record<string, string> = {
@@ -21,7 +21,7 @@ export function explain(error: unknown): unknown {
   return new EarshotError(MENDS[code] ?? message.split(/[,\n]/)[0], { cause: error });
 }
 
-function system<T>(call: () => T): T {
+export function system<T>(call: () => T): T {
   try {
     return call();
   } catch (error) {
@@ -91,4 +91,17 @@ export function withFile<T>(
       file.close();
     }
   });
+}
+
+/** The same for a reader that yields as it goes. The file is opened at the first result, and closed after the last. */
+export function streamFile<T>(path: string, read: (source: ByteSource) => Iterable<T>): Generator<T, void> {
+  function* results(): Generator<T, void> {
+    const file = new InputFile(path);
+    try {
+      yield* read(file.source());
+    } finally {
+      file.close();
+    }
+  }
+  return withinEach(displayName(path), results());
 }

@@ -72,5 +72,5 @@ let instance: KernelModule<PosteriorKernels> | undefined;
 /** Memory cannot be made shared later, so it is shared wherever the platform allows. */
 export function posteriorModule(): KernelModule<PosteriorKernels> {
   const shared = typeof SharedArrayBuffer === 'function';
-  return (instance ??= new KernelModule(shared ? sharedBinary : privateBinary, shared));
+  return (instance ??= new KernelModule(shared ? sharedBinary : privateBinary, { shared }));
 }

@@ -10,11 +10,20 @@ export type Pointer = number;
 const PAGE = 65536;
 const MOST_PAGES = 65536;
 /** Room below for the kernels' constant data. */
-const HEAP_START = 32768;
+export const HEAP_START = 32768;
 /** Allocations start on a cache line, and a kernel may run this far past the end of one. */
 const LINE = 64;
 /** A freed memory is reused for a job of at least half its size, or for any job if it is this small. */
 const SMALL = 32 * 2 ** 20;
+
+interface ModuleSettings {
+  shared?: boolean;
+  /** Bytes from HEAP_START on that no job is given. They start as zeros. */
+  reserved?: number;
+  /** Memory grows by at least this factor. Each growth costs a collection, and untouched pages cost nothing. */
+  growth?: number;
+  imports?: Record<string, Record<string, (...numbers: number[]) => number>>;
+}
 
 /** A memory and the kernels that work in it. Memory is not cleared between uses. */
 export class Workspace<Kernels> {
@@ -24,13 +33,17 @@ export class Workspace<Kernels> {
   f32!: Float32Array;
   /** The next free address. Set it back to release everything allocated since. */
   top: Pointer = HEAP_START;
+  private readonly bottom: Pointer;
 
   constructor(
     private readonly owner: KernelModule<Kernels>,
     readonly memory: WebAssembly.Memory,
   ) {
-    this.kernels = loader.instantiateSync(owner.compiled, { env: { memory } }).exports as Kernels;
+    this.kernels = loader.instantiateSync(owner.compiled, { ...owner.settings.imports, env: { memory } })
+      .exports as Kernels;
     this.refresh();
+    this.allocate(owner.settings.reserved ?? 0);
+    this.bottom = this.top;
   }
 
   private refresh(): void {
@@ -46,8 +59,9 @@ export class Workspace<Kernels> {
     const start = this.top;
     const end = start + Math.ceil(bytes / LINE + 1) * LINE;
     if (end > this.byteLength) {
-      const pages = Math.ceil((end - this.byteLength) / PAGE);
-      checkRoom('this job', pages * PAGE);
+      const wanted = Math.max(end, Math.min(this.byteLength * (this.owner.settings.growth ?? 1), 2 ** 30));
+      const pages = Math.ceil((wanted - this.byteLength) / PAGE);
+      checkRoom('this job', end - this.byteLength);
       try {
         if (end >= MOST_PAGES * PAGE) throw new RangeError();
         this.memory.grow(pages);
@@ -88,7 +102,7 @@ export class Workspace<Kernels> {
 
   /** Gives the memory up, for reuse or for the garbage collector, whichever comes first. */
   release(): void {
-    this.top = HEAP_START;
+    this.top = this.bottom;
     this.owner.recycle(this);
   }
 }
@@ -100,7 +114,7 @@ export class KernelModule<Kernels> {
 
   constructor(
     private readonly base64: string,
-    readonly shared: boolean,
+    readonly settings: ModuleSettings,
   ) {}
 
   get compiled(): WebAssembly.Module {
@@ -141,8 +155,8 @@ export class KernelModule<Kernels> {
     try {
       // V8 does not count shared memory, so dropped ones would pile up. An untouched buffer costs
       // nothing, but is counted, and prompts the collection.
-      if (this.shared && bytes < Infinity) void new ArrayBuffer(Math.min(bytes, 2 ** 30));
-      return new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: this.shared });
+      if (this.settings.shared && bytes < Infinity) void new ArrayBuffer(Math.min(bytes, 2 ** 30));
+      return new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: this.settings.shared });
     } catch {
       throw new EarshotError(
         'no more WebAssembly memory can be had; call free() on models that are no longer used',

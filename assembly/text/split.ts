@@ -1,0 +1,155 @@
+// Splits UTF-16 text into tokens, and writes each followed by one space.
+//
+// What a character does is its role: flags above the code point to write for it. A scheme, defined in
+// src/text, gives every character a role, so one loop serves words, characters and each tokeniser.
+
+import { Span } from '../span';
+
+/** Asked once for each character of the basic plane, and every time for the others. */
+declare function roleOf(scheme: i32, code: i32): u32;
+
+const CODE: u32 = (1 << 21) - 1;
+const SPACE: u32 = 1 << 21;
+const ALONE: u32 = 1 << 22;
+const DROP: u32 = 1 << 23;
+const POINT: u32 = 1 << 24;
+const DIGIT: u32 = 1 << 25;
+const DASH: u32 = 1 << 26;
+const CLITIC: u32 = 1 << 27;
+const MARK: u32 = 1 << 28;
+const TERMINAL: u32 = 1 << 29;
+const DOUBLED: u32 = 1 << 30;
+
+/** How a line's ends look to a POINT: as spaces, or as nothing once white space is stripped. */
+const PADDED = 1;
+const STRIPPED = 2;
+
+@unmanaged
+export class Splitter {
+  scheme: i32;
+  /** The roles of the basic plane; 0 where not yet asked. */
+  roles: Span<u32>;
+  edges: i32;
+  text: Span<u16>;
+  /** Where each line ends in `text`; replaced by where it ends in `tokens`. */
+  lineEnds: Span<i32>;
+  /** Room for three times the text. */
+  tokens: Span<u16>;
+  /** The number of tokens before each line, and after the last. */
+  lineStarts: Span<i32>;
+  /** If not null: each token's start and end in `text`, and whether a TERMINAL follows it. */
+  spans: Span<i32>;
+  finals: Span<u8>;
+  /** The units of the character last read. */
+  width: i32;
+}
+
+function learnRole(splitter: Splitter, at: i32, end: i32): u32 {
+  const unit = <i32>splitter.text[at];
+  if ((unit & 0xf800) != 0xd800) {
+    splitter.roles[unit] = roleOf(splitter.scheme, unit);
+    return splitter.roles[unit];
+  }
+  const next = at + 1 < end ? <i32>splitter.text[at + 1] : 0;
+  if (unit >= 0xdc00 || (next & 0xfc00) != 0xdc00) return roleOf(splitter.scheme, unit);
+  splitter.width = 2;
+  return roleOf(splitter.scheme, 0x10000 + ((unit & 1023) << 10) + (next & 1023));
+}
+
+function roleAt(splitter: Splitter, at: i32, end: i32): u32 {
+  splitter.width = 1;
+  const role = splitter.roles[splitter.text[at]];
+  return role != 0 ? role : learnRole(splitter, at, end);
+}
+
+/** Whether 's, with the s at `at`, comes before a space or ASCII punctuation that stands alone. */
+function isPossessive(splitter: Splitter, at: i32, end: i32): bool {
+  if (at >= end || splitter.text[at] != 115) return false;
+  if (at + 1 == end || splitter.text[at + 1] == 32) return true;
+  return splitter.text[at + 1] < 128 && (roleAt(splitter, at + 1, end) & ALONE) != 0;
+}
+
+function splitLine(splitter: Splitter, line: i32, start: i32, end: i32, first: i32): i32 {
+  const text = splitter.text;
+  const roles = splitter.roles;
+  const tokens = splitter.tokens;
+  const spans = splitter.spans;
+  const tracked = changetype<usize>(spans) != 0;
+  const padded = splitter.edges == PADDED;
+  while (end > start && roleAt(splitter, end - 1, end) & SPACE) end--;
+  if (splitter.edges == STRIPPED) while (start < end && roleAt(splitter, start, end) & SPACE) start++;
+
+  let out = first;
+  let count = splitter.lineStarts[line];
+  let open = false;
+  // The open token stands alone: only marks may join it.
+  let sealed = false;
+  let afterDigit = false;
+  // mteval splits points by two regular expressions. The first takes a non-digit and a point, and its matches
+  // cannot overlap, so in a run of points it takes every other one. The second takes any before a non-digit.
+  let takes = padded;
+  for (let at = start; at < end;) {
+    const role = roleAt(splitter, at, end);
+    const from = at;
+    at += splitter.width;
+    let alone = (role & ALONE) != 0;
+    let breaks = sealed && !(role & MARK);
+    const taken: bool = takes && (role & POINT) != 0;
+    if (role & (POINT | DASH | CLITIC)) {
+      if (role & POINT) alone = taken || (at < end ? !(roleAt(splitter, at, end) & DIGIT) : padded);
+      else if (role & DASH) alone = afterDigit;
+      else breaks = breaks || isPossessive(splitter, at, end);
+    }
+    afterDigit = (role & DIGIT) != 0;
+    takes = !afterDigit && !taken;
+    if (open && (alone || breaks || (role & SPACE) != 0)) {
+      tokens[out++] = 32;
+      open = false;
+    }
+    sealed = open ? sealed : alone;
+    if (role & (SPACE | DROP)) {
+      if (tracked && role & TERMINAL && count > 0) splitter.finals[count - 1] = 1;
+      continue;
+    }
+    if (!open && tracked) spans[2 * count] = from;
+    count += <i32>!open;
+    open = true;
+    let code = role & CODE;
+    if (code > 0xffff) {
+      tokens[out++] = <u16>(0xd7c0 + (code >> 10));
+      code = 0xdc00 | (code & 1023);
+    }
+    tokens[out++] = <u16>code;
+    if (role & DOUBLED) tokens[out++] = <u16>code;
+    // The rest of a word: characters with no flags.
+    if (!sealed && role <= 0xffff) {
+      for (let next = roles[text[at]]; next - 1 < 0xffff && at < end; next = roles[text[++at]])
+        tokens[out++] = <u16>next;
+    }
+    if (tracked) {
+      spans[2 * count - 1] = at;
+      splitter.finals[count - 1] = 0;
+    }
+    if (text[at] == 32 && at < end && roles[32] & SPACE) {
+      tokens[out++] = 32;
+      at++;
+      open = afterDigit = false;
+      takes = true;
+    }
+  }
+  if (open) tokens[out++] = 32;
+  splitter.lineStarts[line + 1] = count;
+  return out;
+}
+
+/** Returns the number of tokens. */
+export function split(splitter: Splitter, lines: i32): i32 {
+  splitter.lineStarts[0] = 0;
+  for (let line = 0, start = 0, out = 0; line < lines; line++) {
+    const end = splitter.lineEnds[line];
+    out = splitLine(splitter, line, start, end, out);
+    splitter.lineEnds[line] = out;
+    start = end;
+  }
+  return splitter.lineStarts[lines];
+}

@@ -1,0 +1,112 @@
+// Walks back through a recorded strip along every best path at once.
+//
+// A frontier lists the cells of one row that lie on a best path, rightmost first. A cell is four i32: its
+// column, its distance, the cuts after it that follow a sentence's end, and its link to the next cut.
+// Where paths meet, more such cuts win, then the lower link, which is the later cut.
+
+import { Span } from '../span';
+import { stepAt } from './row';
+import { RECORD_BYTES, Strip, laneOffset } from './strip';
+
+const VP: usize = 0;
+const NOT_HP: usize = 32;
+const D0: usize = 64;
+
+@unmanaged
+export class Frontier {
+  count: i32;
+  /** Most cells to keep. At 1, the walk follows the rightmost best path. */
+  width: i32;
+  /** Cells visited, to budget by. */
+  visited: i32;
+  cells: Span<v128>;
+  spare: Span<v128>;
+}
+
+function columnOf(cell: v128): i32 {
+  return i32x4.extract_lane(cell, 0);
+}
+
+function better(a: v128, b: v128): v128 {
+  const lead = i32x4.extract_lane(b, 2) - i32x4.extract_lane(a, 2);
+  return lead > 0 || (lead == 0 && i32x4.extract_lane(b, 3) < i32x4.extract_lane(a, 3)) ? b : a;
+}
+
+function append(cells: Span<v128>, count: i32, width: i32, cell: v128): i32 {
+  if (count > 0 && columnOf(cells[count - 1]) == columnOf(cell))
+    cells[count - 1] = better(cells[count - 1], cell);
+  else if (count < width) cells[count++] = cell;
+  return count;
+}
+
+/** The recorded bits of a cell: the one asked for is the lowest. Rows count from 1, columns from `left` + 1. */
+function bitsAt(strip: Strip, row: i32, column: i32, kind: usize): u64 {
+  const step = column - strip.left - 1 + ((row - 1) >> 6);
+  return load<u64>(strip.records + <usize>step * RECORD_BYTES + kind + laneOffset(row - 1)) >> (row - 1);
+}
+
+/**
+ * Follows best paths leftwards along a row, and replaces the frontier by the cells passed or, if
+ * `climbing`, by the cells of the row above that they come from.
+ */
+function follow(strip: Strip, frontier: Frontier, row: i32, climbing: bool, partners: Span<i32>): void {
+  const cells = frontier.cells;
+  const out = frontier.spare;
+  const width = frontier.width;
+  let count = 0;
+  let next = 1;
+  let cell = cells[0];
+  for (;;) {
+    const column = columnOf(cell);
+    const inside = column > strip.left;
+    frontier.visited++;
+    if (!climbing) count = append(out, count, width, cell);
+    else {
+      const deleted = !inside || (bitsAt(strip, row, column, VP) & 1) != 0;
+      if (deleted) count = append(out, count, width, i32x4.sub(cell, i32x4(0, 1, 0, 0)));
+      const same = inside && strip.reference[row - 1] == strip.hypothesis[column - 1];
+      if (same) count = append(out, count, width, i32x4.sub(cell, i32x4(1, 0, 0, 0)));
+      else if (inside && !(bitsAt(strip, row, column, D0) & 1))
+        count = append(out, count, width, i32x4.sub(cell, i32x4(1, 1, 0, 0)));
+      if (width == 1) partners[row - 1] = deleted ? -1 : column - 1;
+    }
+    if (count == width) break;
+    const inserted =
+      inside && (row == 0 ? stepAt(strip.steps, column) == 1 : !(bitsAt(strip, row, column, NOT_HP) & 1));
+    if (inserted) {
+      cell = i32x4.sub(cell, i32x4(1, 1, 0, 0));
+      if (next < frontier.count && columnOf(cells[next]) == column - 1) cell = better(cell, cells[next++]);
+    } else if (next < frontier.count) cell = cells[next++];
+    else break;
+  }
+  frontier.cells = out;
+  frontier.spare = cells;
+  frontier.count = count;
+}
+
+/** Moves the frontier from row `from` up to row `to`. At width 1, writes each row's hypothesis word, or -1. */
+export function walk(strip: Strip, frontier: Frontier, from: i32, to: i32, partners: Span<i32>): void {
+  for (let row = from; row > to; row--) follow(strip, frontier, row, true, partners);
+}
+
+/**
+ * Tries a cut at each cell of this row that a best path passes. Each is logged as a cell, numbered from
+ * `logged`, which the frontier then links to. Returns the new number of cuts.
+ */
+export function cut(
+  strip: Strip,
+  frontier: Frontier,
+  row: i32,
+  finals: Span<u8>,
+  log: Span<v128>,
+  logged: i32,
+): i32 {
+  follow(strip, frontier, row, false, Span.of<i32>(0));
+  for (let i = 0; i < frontier.count; i++) {
+    const cell = frontier.cells[i];
+    const reward = columnOf(cell) > 0 ? <i32>finals[columnOf(cell) - 1] : 0;
+    log[i] = cell;
+    frontier.cells[i] = i32x4.replace_lane(i32x4.add(cell, i32x4(0, 0, reward, 0)), 3, logged + i);
+  }
+  return logged + frontier.count;
+}

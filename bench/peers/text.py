@@ -1,0 +1,35 @@
+"""Alignment and scoring peers."""
+
+import json
+from importlib.metadata import version
+
+
+def load(path):
+    with open(path, encoding="utf-8") as file:
+        return json.load(file)
+
+
+def editops(path, hint):
+    from rapidfuzz.distance import Levenshtein
+
+    # A string of code points is the fastest form in which rapidfuzz takes word ids.
+    reference, hypothesis = ("".join(map(chr, ids)) for ids in load(path))
+    return (
+        lambda: Levenshtein.editops(reference, hypothesis, score_hint=hint),
+        lambda edits: {"version": version("rapidfuzz"), "result": len(edits)},
+    )
+
+
+def score(path, metric):
+    reference, hypothesis = load(path)
+    if metric == "wer":
+        import jiwer
+
+        return lambda: jiwer.wer(reference, hypothesis), lambda rate: {"version": f"jiwer {version('jiwer')}", "result": rate}
+    import sacrebleu
+
+    scorer = {"bleu": sacrebleu.BLEU, "ter": sacrebleu.TER, "chrf": sacrebleu.CHRF}[metric]()
+    return (
+        lambda: scorer.corpus_score(hypothesis, [reference]).score,
+        lambda result: {"version": f"sacreBLEU {sacrebleu.__version__}", "result": result},
+    )

@@ -1,0 +1,33 @@
+// NIST's CTM: `recording channel start duration word [confidence]`.
+
+import { quote } from '../errors.js';
+import type { Piece } from '../types.js';
+import { parseNumber } from './numbers.js';
+import { lineError } from './table.js';
+
+export function looksLikeCtm(lines: readonly string[]): boolean {
+  const rows = lines.filter((line) => line.trim() && !line.startsWith(';;'));
+  return (
+    rows.length > 0 &&
+    rows.every((line) =>
+      /^\s*\S+\s+\S+\s+(\d+[.,]\d+\s+[\d.,]+|\d+\s+\d+[.,]\d+)\s+\S+(\s+\S+){0,3}\s*$/.test(line),
+    )
+  );
+}
+
+export function* readCtm(lines: Iterable<string>): Generator<Piece, void> {
+  let number = 0;
+  for (const line of lines) {
+    number++;
+    if (!line.trim() || line.trimStart().startsWith(';;')) continue;
+    const [document, channel, from = '', length = '', text] = line.trim().split(/[ \t]+/);
+    const [start, duration] = [parseNumber(from)!, parseNumber(length)!];
+    if (text === undefined || !Number.isFinite(start + duration) || duration < 0) {
+      throw lineError(
+        number,
+        `is ${quote(line)}; a CTM line has a recording, a channel, a start, a duration and a word`,
+      );
+    }
+    yield { document, channel, text, start, end: start + duration };
+  }
+}

@@ -1,0 +1,114 @@
+// Translation edit rate, equal to sacreBLEU's.
+
+import { Lexicon, splitAgain, splitLines } from '../text/lexicon.js';
+import { LINES_A_CALL } from '../text/pairs.js';
+import { type TextWorkspace, textModule } from '../wasm/text.js';
+import type { Pointer } from '../wasm/workspace.js';
+import { lineLengths, longestLine } from './ngrams.js';
+import { type ScoreInput, type Statistics, checkInput, signatureOf, sumRows } from './statistics.js';
+import { type TercomOptions, tercomScheme, unescapeSgml } from './tokenizers.js';
+
+export interface TerOptions extends TercomOptions {
+  caseSensitive?: boolean;
+}
+
+export interface TerScore {
+  /** Edits for 100 reference words. */
+  score: number;
+  signature: string;
+  edits: number;
+  /** With several references, the mean of their lengths. */
+  referenceLength: number;
+}
+
+function allocateShifter(workspace: TextWorkspace, longest: number): Pointer {
+  const cells = (): Pointer => workspace.allocate(4 * workspace.kernels.beamCells(longest, longest));
+  const words = (): Pointer => workspace.allocate(4 * (longest + 1));
+  return workspace.struct({
+    beam: workspace.struct({
+      rows: cells(),
+      trialRows: cells(),
+      reference: 0,
+      referenceLength: 0,
+      length: 0,
+      halfWidth: 0,
+      stride: 0,
+    }),
+    words: words(),
+    trial: words(),
+    best: words(),
+    partners: words(),
+    nextWrong: words(),
+    nextWrongInReference: words(),
+    trials: 0,
+    gain: 0,
+    length: 0,
+    start: 0,
+    target: 0,
+  });
+}
+
+function scoreSums([edits, length]: Float64Array): number {
+  return 100 * (length > 0 ? edits / length : Math.min(edits, 1));
+}
+
+export function terStatistics(input: ScoreInput & TerOptions): Statistics & { signature: string } {
+  const { references, hypothesis } = checkInput(input);
+  const { caseSensitive = false, normalized = false, noPunct = false, asianSupport = false } = input;
+  const scheme = tercomScheme(input);
+  const prepare = (line: string): string => {
+    const cased = caseSensitive ? line : line.toLowerCase();
+    return normalized ? unescapeSgml(cased, '\n-') : cased;
+  };
+  const lines = hypothesis.length;
+  const rows = new Float64Array(2 * lines);
+  textModule().borrow((workspace) => {
+    const lexicon = new Lexicon(workspace);
+    const own = lexicon.encode(hypothesis.map(prepare), scheme);
+    const edits = workspace.put(new Int32Array(lines).fill(2 ** 31 - 1));
+    for (const reference of references) {
+      const split = splitLines(workspace, reference.map(prepare), scheme);
+      // sacreBLEU tokenises references twice, which splits the 's from "it's." there and not in the hypothesis.
+      const other = lexicon.number(normalized ? splitAgain(workspace, split, scheme) : split);
+      const shifter = allocateShifter(
+        workspace,
+        Math.max(longestLine(workspace, own), longestLine(workspace, other)),
+      );
+      for (let line = 0; line < lines; line += LINES_A_CALL) {
+        workspace.kernels.countTerEdits(
+          shifter,
+          own.lines,
+          other.lines,
+          line,
+          Math.min(lines, line + LINES_A_CALL),
+          edits,
+        );
+      }
+      lineLengths(workspace, other).forEach((length, line) => (rows[2 * line + 1] += length));
+    }
+    for (let line = 0; line < lines; line++) {
+      rows[2 * line] = workspace.i32[edits / 4 + line];
+      rows[2 * line + 1] /= references.length;
+    }
+  });
+  const signature = signatureOf({
+    nrefs: references.length,
+    case: caseSensitive ? 'mixed' : 'lc',
+    tok: 'tercom',
+    norm: normalized,
+    punct: !noPunct,
+    asian: asianSupport,
+  });
+  return { rows, width: 2, score: scoreSums, signature };
+}
+
+export function ter(input: ScoreInput & TerOptions): TerScore {
+  const statistics = terStatistics(input);
+  const sums = sumRows(statistics);
+  return {
+    score: scoreSums(sums),
+    signature: statistics.signature,
+    edits: sums[0],
+    referenceLength: sums[1],
+  };
+}

@@ -1,0 +1,248 @@
+// Talks from files, one at a time.
+
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import { EarshotError, quote, within } from '../errors.js';
+import { Table } from '../formats/table.js';
+import type { Talk } from '../transcripts/corpus.js';
+import {
+  documentFinder,
+  inTimeOrder,
+  matchLines,
+  namesOf,
+  referenceDocuments,
+} from '../transcripts/pairing.js';
+import type { Piece } from '../types.js';
+import { system, withFile } from './input.js';
+import {
+  type TranscriptFileOptions,
+  loadDocumentIds,
+  loadTranscript,
+  streamPieces,
+  streamTranscript,
+} from './transcripts.js';
+
+export const TALK = '{talk}';
+
+export interface TalkSources extends Pick<TranscriptFileOptions, 'decode' | 'scale' | 'nbest'> {
+  /** A table of talks and their files. Otherwise the next three name files of all talks, or patterns with {talk}. */
+  manifest?: string;
+  asr?: string;
+  transcript?: string;
+  translation?: string;
+  /** For files of all talks: a talk's id for each transcript line. */
+  documentIds?: string;
+  asrFormat?: TranscriptFileOptions['format'];
+  referenceFormat?: TranscriptFileOptions['format'];
+}
+
+export interface Talks extends Iterable<Talk> {
+  count: number;
+  translated: boolean;
+}
+
+interface TalkFiles {
+  id: string;
+  asr?: string;
+  transcript: string;
+  translation?: string;
+}
+
+function recognitionOf(pieces: Piece[], { nbest = 1 }: TalkSources): Pick<Talk, 'recognition' | 'nbest'> {
+  if (nbest === 1 || pieces.length === 0) return { recognition: inTimeOrder(pieces) };
+  const ranks = pieces.reduce((most, { alternatives }) => Math.max(most, alternatives?.length ?? 0), 0);
+  if (ranks === 0)
+    throw new EarshotError('it has one hypothesis only; give n-best lists or lattices, or leave out --nbest');
+  // An utterance with a short list makes do with its best.
+  return {
+    nbest: Array.from({ length: Math.min(ranks, nbest) }, (_, rank) =>
+      pieces.map(({ alternatives, text }) => alternatives?.[rank] ?? text),
+    ),
+  };
+}
+
+function asrOptions({ asrFormat, decode, scale, nbest }: TalkSources): TranscriptFileOptions {
+  return { format: asrFormat, decode, scale, nbest };
+}
+
+function readManifest(path: string): TalkFiles[] {
+  const fields = {
+    id: ['talk', 'id', 'document'],
+    asr: ['asr', 'recognition', 'hypothesis'],
+    transcript: ['transcript', 'reference'],
+    translation: ['translation'],
+  };
+  const beside = (file: string): string => file && (isAbsolute(file) ? file : join(dirname(path), file));
+  return withFile(path, (bytes) => [...new Table(bytes).records(fields, ['transcript'])]).map(
+    ({ id, asr, transcript, translation }) => ({
+      id: id || transcript,
+      asr: beside(asr),
+      transcript: beside(transcript),
+      translation: beside(translation),
+    }),
+  );
+}
+
+function expandPatterns({ asr, transcript, translation }: TalkSources): TalkFiles[] {
+  const [, folder, prefix, suffix] = /^(.*?)([^\\/]*?)\{talk\}([^\\/]*)/s.exec(transcript!)!;
+  const fill = (pattern: string | undefined, id: string): string | undefined => pattern?.split(TALK).join(id);
+  const names = within(transcript!, () => system(() => readdirSync(folder || '.')));
+  const ids = names
+    .filter((name) => name.startsWith(prefix) && name[0] !== '.' && name.endsWith(suffix))
+    .map((name) => name.slice(prefix.length, name.length - suffix.length));
+  return ids
+    .toSorted()
+    .map((id) => ({
+      id,
+      asr: fill(asr, id),
+      transcript: fill(transcript, id)!,
+      translation: fill(translation, id),
+    }))
+    .filter((talk) => existsSync(talk.transcript));
+}
+
+function* readSeparate(files: TalkFiles[], sources: TalkSources): Generator<Talk, void> {
+  const options = { format: sources.referenceFormat };
+  for (const { id, asr, transcript, translation } of files) {
+    const lines = loadTranscript(transcript, options);
+    const translated = translation ? loadTranscript(translation, options) : undefined;
+    const pieces = asr && existsSync(asr) ? loadTranscript(asr, asrOptions(sources)) : [];
+    yield {
+      id,
+      transcript: lines.map(({ text }) => text),
+      translation: translated && within(translation!, () => matchLines(lines, translated, transcript)),
+      ...within(asr ?? id, () => recognitionOf(pieces, sources)),
+    };
+  }
+}
+
+/** Hands out a file's pieces by talk. It holds only those that come before their turn. */
+class TalkStream {
+  private readonly waiting = new Map<string, Piece[]>();
+  private readonly lastPlaces = new Map<string | undefined, number>();
+  private position = 0;
+
+  /** `talks` names the talk of each piece. */
+  constructor(
+    private readonly pieces: Iterator<Piece>,
+    private readonly talks: readonly (string | undefined)[],
+  ) {
+    for (const [place, talk] of talks.entries()) this.lastPlaces.set(talk, place);
+  }
+
+  take(talk: string): Piece[] {
+    for (const last = this.lastPlaces.get(talk) ?? -1; this.position <= last;) {
+      const [piece, owner] = [this.pieces.next().value as Piece, this.talks[this.position++]];
+      if (owner !== undefined)
+        (this.waiting.get(owner) ?? this.waiting.set(owner, []).get(owner)!).push(piece);
+    }
+    const own = this.waiting.get(talk) ?? [];
+    this.waiting.delete(talk);
+    return own;
+  }
+}
+
+/** The names in a file, from a first pass over it. Neighbours with the same names share one object. */
+function listNames(path: string, format?: TalkSources['asrFormat']): Piece[] {
+  // A string cut from a line would keep the whole line alive.
+  const detach = (name?: string): string | undefined => name && structuredClone(name);
+  let last: Piece = { text: '' };
+  return Array.from(streamPieces(path, { format }), ({ document, channel, id, reference }) => {
+    if (
+      document !== last.document ||
+      channel !== last.channel ||
+      id !== last.id ||
+      reference !== last.reference
+    ) {
+      last = { text: '', document: detach(document), channel, id: detach(id), reference };
+    }
+    return last;
+  });
+}
+
+function openJoined(sources: TalkSources): Talks {
+  const { asr, translation, documentIds, referenceFormat: format } = sources;
+  const transcript = sources.transcript!;
+  const lines = listNames(transcript, format);
+  const heard = asr ? listNames(asr, sources.asrFormat) : [];
+  const given = documentIds ? loadDocumentIds(documentIds, lines.length, transcript) : undefined;
+  const named = given ?? referenceDocuments(lines, heard, true);
+  const documents = named ?? lines.map(() => transcript);
+  const find = documentFinder(
+    documents,
+    lines.map(({ id }) => id),
+    heard.length,
+  );
+  const asrTalks = within(asr ?? '', () =>
+    heard.map((piece, position) => (named ? find(piece, position) : transcript)),
+  );
+  if (heard.length > 0 && asrTalks.every((talk) => talk === undefined)) {
+    throw new EarshotError(
+      `${asr}: none of its ids, such as ${quote(namesOf(heard[0]).at(-1))}, is a talk of ${transcript}; use the same ids`,
+    );
+  }
+  const translated = translation ? listNames(translation, format) : [];
+  if (translation && namesOf(translated[0] ?? {}).length === 0)
+    within(translation, () => matchLines(lines, translated, transcript));
+  const translatedTalks = translated.map((piece, line) =>
+    piece.reference ? undefined : namesOf(piece).length > 0 && named ? find(piece, line) : documents[line],
+  );
+
+  const ids = [...new Set(documents)];
+  return {
+    count: ids.length,
+    translated: translation !== undefined,
+    *[Symbol.iterator]() {
+      const streams = [
+        streamTranscript(transcript, { format }),
+        streamTranscript(translation ?? '', { format }),
+        streamTranscript(asr ?? '', asrOptions(sources)),
+      ];
+      const [manual, foreign, recognised] = [
+        documents.map((talk, line) => (lines[line].reference ? undefined : talk)),
+        translatedTalks,
+        asrTalks,
+      ].map((talks, i) => new TalkStream(streams[i], talks));
+      try {
+        for (const id of ids) {
+          const [own, other, pieces] = [manual.take(id), foreign.take(id), recognised.take(id)];
+          yield {
+            id,
+            transcript: own.map(({ text }) => text),
+            translation:
+              translation === undefined
+                ? undefined
+                : within(`${translation}, talk ${quote(id)}`, () => matchLines(own, other, transcript)),
+            ...within(asr ?? id, () => recognitionOf(pieces, sources)),
+          };
+        }
+      } finally {
+        for (const stream of streams) stream.return();
+      }
+    },
+  };
+}
+
+/** Talks to iterate over. Only the one in hand is in memory. */
+export function openTalks(sources: TalkSources): Talks {
+  const { manifest, transcript, asr, translation } = sources;
+  if (!manifest && !transcript)
+    throw new EarshotError('name the talks: give a manifest, or --transcript and --asr');
+  if ([asr, transcript, translation].includes('-'))
+    throw new EarshotError('these files are read twice, so none can be standard input; name a file');
+  if (
+    !manifest &&
+    [asr, translation].some((path) => path && path.includes(TALK) !== transcript!.includes(TALK))
+  ) {
+    throw new EarshotError(`put ${TALK} in all of --asr, --transcript and --translation, or in none`);
+  }
+  if (!manifest && !transcript!.includes(TALK)) return openJoined(sources);
+  const files = manifest ? readManifest(manifest) : expandPatterns(sources);
+  if (files.length === 0)
+    throw new EarshotError(`${manifest ?? transcript}: it names no talks; check the path`);
+  return {
+    count: files.length,
+    translated: files.some((talk) => talk.translation),
+    [Symbol.iterator]: () => readSeparate(files, sources),
+  };
+}

@@ -1,0 +1,54 @@
+// Transcripts by path.
+
+import { basename } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { EarshotError, formatCount } from '../errors.js';
+import { readLines } from '../formats/lines.js';
+import { type TranscriptOptions, readTranscript } from '../formats/transcript.js';
+import { type DecodeOptions, decodePieces } from '../transcripts/decode.js';
+import type { Piece } from '../types.js';
+import { displayName, streamFile } from './input.js';
+
+export interface TranscriptFileOptions extends Pick<TranscriptOptions, 'format' | 'byWord'>, DecodeOptions {}
+
+/** A file's name up to its first dot. */
+export function stemOf(path: string): string {
+  return basename(path).replace(/(?<=.)\..*/, '');
+}
+
+/** The pieces of a file as they are read, with lattices still in them. */
+export function streamPieces(
+  path: string,
+  { format, byWord }: TranscriptFileOptions = {},
+): Generator<Piece, void> {
+  return streamFile(path, (source) =>
+    readTranscript(source, { format, byWord, name: path, checksum: crc32 }),
+  );
+}
+
+/** The pieces of a file as they are read. Lattices are decoded. */
+export function streamTranscript(path: string, options: TranscriptFileOptions = {}): Generator<Piece, void> {
+  return streamFile(path, (source) =>
+    decodePieces(readTranscript(source, { ...options, name: path, checksum: crc32 }), options),
+  );
+}
+
+export function loadTranscript(path: string, options: TranscriptFileOptions = {}): Piece[] {
+  return [...streamTranscript(path, options)];
+}
+
+/** A document id for each reference line. In a line of several fields, the id is the last if tabs part them, as in WMT's files, else the first. */
+export function loadDocumentIds(path: string, lines: number, reference: string): string[] {
+  const ids = Array.from(
+    streamFile(path, readLines),
+    (line) => line.trim().split('\t').at(-1)!.split(' ', 1)[0],
+  );
+  while (ids.at(-1) === '') ids.pop();
+  const blank = ids.indexOf('');
+  if (ids.length === lines && blank < 0) return ids;
+  const fault =
+    blank < 0
+      ? `it has ${formatCount(ids.length)} lines, but ${reference} has ${formatCount(lines)}`
+      : `line ${blank + 1} is blank`;
+  throw new EarshotError(`${displayName(path)}: ${fault}; give an id for each line`);
+}

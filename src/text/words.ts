@@ -1,0 +1,78 @@
+// What counts as a word.
+
+import { ALONE, DOUBLED, DROP, MARK, SPACE, type Scheme, TERMINAL, defineScheme } from './scheme.js';
+
+/** 'mixed' takes Chinese, Japanese, Thai and the like by character, and all else by word. */
+export const UNITS = ['word', 'char', 'mixed'] as const;
+export type Unit = (typeof UNITS)[number];
+
+/** Thai, Lao, Myanmar, Khmer, kana and Han, by the first UTF-16 unit. */
+const UNSPACED =
+  '\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3040-\\u30ff\\u3400-\\u9fff\\uf900-\\ufaff\\uff66-\\uff9f\\ud840-\\ud8bf';
+const UNSPACED_CHAR = /* @__PURE__ */ new RegExp(`[${UNSPACED}]`);
+const UNSPACED_RUN = /* @__PURE__ */ new RegExp(`[${UNSPACED}][${UNSPACED}\\udc00-\\udfff]*`, 'g');
+/** Longer than nearly any word of those scripts, even with its marks. */
+const LONG_RUN = 12;
+
+export function isUnspaced(char: string): boolean {
+  return UNSPACED_CHAR.test(char);
+}
+
+/** Whether splitting at white space would leave whole phrases as words. */
+export function lacksSpaces(lines: readonly string[]): boolean {
+  let [runs, letters, spacesBetween, length] = [0, 0, 0, 0];
+  for (const line of lines) {
+    length += line.length;
+    if (!isUnspaced(line)) continue;
+    for (const { 0: run, index } of line.matchAll(UNSPACED_RUN)) {
+      const size = run.length < 4 ? run.length : run.replace(/\p{M}/gu, '').length;
+      if (size >= LONG_RUN) return true;
+      runs++;
+      letters += size;
+      if (line[index - 1] === ' ') spacesBetween++;
+    }
+  }
+  return 4 * letters > length && letters / runs >= (spacesBetween > 0 ? 4 : 2);
+}
+
+export function toNfc(text: string): string {
+  return /[^\0-\u02ff]/.test(text) ? text.normalize() : text;
+}
+
+function isSpace(char: string): boolean {
+  return char === ' ' || /\p{White_Space}/u.test(char);
+}
+
+/** Hangul vowels and finals compose like marks, so a syllable is one character before NFC and after. */
+function isMark(char: string): boolean {
+  return /[\p{M}\u1160-\u11ff]/u.test(char);
+}
+
+/** Words as given. */
+export function plainWords(): Scheme {
+  return defineScheme('words', (char) => (isSpace(char) ? SPACE : 0));
+}
+
+/** Every code point. White space is written as a line feed, since a space would part tokens. */
+export function codePoints(): Scheme {
+  return defineScheme('code points', (char) => ALONE | (isSpace(char) ? 10 : 0));
+}
+
+function foldCase(char: string): number {
+  const lower = char.toLowerCase();
+  if (lower === 'ß') return DOUBLED | 115;
+  // Going by the capital joins final sigma to sigma, and Turkish dotless i to i.
+  const upper = lower.toUpperCase();
+  return (upper.length === lower.length ? upper.toLowerCase() : lower).codePointAt(0)!;
+}
+
+/** Words or characters without case and punctuation. */
+export function foldedWords(unit: Unit): Scheme {
+  return defineScheme(`folded ${unit}`, (char) => {
+    if (isSpace(char)) return SPACE;
+    if (char < '\x80' && /[a-z\d]/i.test(char)) return foldCase(char) | (unit === 'char' ? ALONE : 0);
+    if (/\p{P}/u.test(char)) return DROP | (/[\p{Sentence_Terminal}…]/u.test(char) ? TERMINAL : 0);
+    if (unit !== 'word' && isMark(char)) return MARK;
+    return foldCase(char) | (unit === 'char' || (unit === 'mixed' && isUnspaced(char)) ? ALONE : 0);
+  });
+}

@@ -1,0 +1,211 @@
+// Training corpora from recogniser output (Peitz et al. 2012, sections 3 and 5.1), built a talk at a time.
+
+import { EarshotError, checkChoice, formatCount, quote, within } from '../errors.js';
+import { checkLines } from '../text/references.js';
+import { type Unit, lacksSpaces } from '../text/words.js';
+import { pseudoAsr } from './pseudo-asr.js';
+import type { Hypothesis } from './recognition.js';
+import { type Resegmented, resegment } from './resegment.js';
+import { type Numbered, type SideStatistics, Vocabulary, WordCounts } from './word-counts.js';
+
+/** Source, then target. `pseudo` is the manual transcript without case and punctuation. */
+export const CORPUS_KINDS = [
+  'pseudo-translation',
+  'asr-translation',
+  'asr-transcript',
+  'pseudo-transcript',
+] as const;
+type Kind = (typeof CORPUS_KINDS)[number];
+
+export interface Talk {
+  id: string;
+  /** The manual transcript, a sentence a line. */
+  transcript: readonly string[];
+  /** Line for line. */
+  translation?: readonly string[];
+  /** A talk with none, or an empty one, is left out of the asr corpora and reported. */
+  recognition?: Hypothesis;
+  /** Several recognitions of the whole talk, best first, in place of `recognition`. Each adds its own pairs. */
+  nbest?: readonly Hypothesis[];
+}
+
+export interface CorpusOptions {
+  /** Kinds, or several joined by + to concatenate them. Default: all that the first talk allows. */
+  corpora?: readonly string[];
+  /** Leaves out recognised segments whose word error rate, as a fraction, is above this. */
+  maxWer?: number;
+  unit?: Unit;
+}
+
+export interface Pair {
+  source: string;
+  target: string;
+  talk: string;
+  /** In the talk, from 1. */
+  line: number;
+  /** For recognised text: its place in the n-best list, from 1, and its word error rate. */
+  rank?: number;
+  wer?: number;
+}
+
+export interface CorpusStatistics {
+  sentences: number;
+  source: SideStatistics;
+  target: SideStatistics;
+  /** Pairs left out for an empty side, and for their word error rate. */
+  empty: number;
+  filtered: number;
+}
+
+export interface CorpusReport {
+  talks: number;
+  /** The talks with no recognition. */
+  skipped: string[];
+  /** Of the best recognition, over the other talks. */
+  wer: number;
+  corpora: Record<string, CorpusStatistics>;
+}
+
+class Tally {
+  sentences = 0;
+  empty = 0;
+  filtered = 0;
+  readonly source = new WordCounts();
+  readonly target = new WordCounts();
+}
+
+function parseKinds(name: string): Kind[] {
+  return name.split('+').map((kind) => checkChoice('each corpus', kind as Kind, CORPUS_KINDS));
+}
+
+export class CorpusBuilder {
+  private corpora?: Map<string, Kind[]>;
+  private readonly tallies = new Map<Kind, Tally>();
+  private readonly vocabulary = new Vocabulary();
+  private readonly totals = { talks: 0, skipped: [] as string[], errors: 0, words: 0 };
+
+  constructor(private readonly options: CorpusOptions = {}) {
+    if (!((options.maxWer ?? 0) >= 0))
+      throw new EarshotError(`maxWer must be a fraction such as 0.5, not ${quote(options.maxWer)}`);
+    if (options.corpora) this.choose(options.corpora);
+  }
+
+  /** The corpora that a talk allows. */
+  static defaults(translated: boolean): string[] {
+    return translated
+      ? ['pseudo-translation', 'asr-translation', 'asr-transcript', 'asr-translation+pseudo-translation']
+      : ['asr-transcript', 'pseudo-transcript'];
+  }
+
+  private choose(names: readonly string[]): Map<string, Kind[]> {
+    this.corpora = new Map(names.map((name) => [name, parseKinds(name)]));
+    for (const kind of [...this.corpora.values()].flat()) this.tallies.set(kind, new Tally());
+    return this.corpora;
+  }
+
+  /** The talk's pairs for each corpus. Nothing of it is kept but its word counts. */
+  add(talk: Talk): Record<string, Pair[]> {
+    const corpora = this.corpora ?? this.choose(CorpusBuilder.defaults(talk.translation !== undefined));
+    const pairs = within(`talk ${quote(talk.id)}`, () => this.pairsOf(talk));
+    return Object.fromEntries(
+      Array.from(corpora, ([name, kinds]) => [
+        name,
+        ([] as Pair[]).concat(...kinds.map((kind) => pairs.get(kind)!)),
+      ]),
+    );
+  }
+
+  private cut({ id, transcript, recognition, nbest }: Talk): Resegmented[] {
+    const cuts =
+      transcript.length === 0
+        ? []
+        : (nbest ?? [recognition ?? '']).map((hypothesis) =>
+            resegment({ reference: transcript, hypothesis, unit: this.options.unit }),
+          );
+    const heard = cuts.filter(({ segments }) => segments.some(Boolean));
+    if (heard.length === 0) this.totals.skipped.push(id);
+    this.totals.errors += heard[0]?.errors ?? 0;
+    this.totals.words += heard[0]?.referenceWords ?? 0;
+    return heard;
+  }
+
+  private pairsOf(talk: Talk): Map<Kind, Pair[]> {
+    const transcript = checkLines('the transcript', talk.transcript);
+    const needs = (side: string): boolean => [...this.tallies.keys()].some((kind) => kind.includes(side));
+    if (needs('translation') && talk.translation?.length !== transcript.length) {
+      const has = talk.translation
+        ? `${formatCount(talk.translation.length)} lines of translation`
+        : 'no translation';
+      throw new EarshotError(
+        `it has ${formatCount(transcript.length)} lines of transcript but ${has}; give a line for each, or ask only for corpora that end in -transcript`,
+      );
+    }
+    const cuts = needs('asr') ? this.cut(talk) : [];
+    const pseudo = needs('pseudo') ? transcript.map(pseudoAsr) : [];
+    this.totals.talks++;
+
+    const numbered = new Map<readonly string[], Numbered>();
+    const count = (counts: WordCounts, text: readonly string[], lines: number[]): void => {
+      if (!numbered.has(text)) numbered.set(text, this.vocabulary.number(text, lacksSpaces(text)));
+      counts.add(numbered.get(text)!, lines, this.vocabulary.size);
+    };
+    const result = new Map<Kind, Pair[]>();
+    for (const [kind, tally] of this.tallies) {
+      const targets = kind.endsWith('translation')
+        ? checkLines('the translation', talk.translation!)
+        : transcript;
+      const pairs: Pair[] = [];
+      for (const [i, cut] of kind.startsWith('asr') ? cuts.entries() : [[0, undefined] as const]) {
+        const sources = cut?.segments ?? pseudo;
+        const kept: number[] = [];
+        for (let line = 0; line < sources.length; line++) {
+          const wer = cut && cut.segmentErrors[line] / (cut.segmentWords[line] || 1);
+          if (!sources[line] || !targets[line].trim()) tally.empty++;
+          else if (wer! > this.options.maxWer!) tally.filtered++;
+          else {
+            kept.push(line);
+            pairs.push({
+              source: sources[line],
+              target: targets[line],
+              talk: talk.id,
+              line: line + 1,
+              rank: cut && i + 1,
+              wer,
+            });
+          }
+        }
+        count(tally.source, sources, kept);
+        count(tally.target, targets, kept);
+      }
+      tally.sentences += pairs.length;
+      result.set(kind, pairs);
+    }
+    return result;
+  }
+
+  /** The figures of the paper's Tables 5 to 8, so far. */
+  report(): CorpusReport {
+    const { talks, skipped, errors, words } = this.totals;
+    const corpora = Array.from(this.corpora ?? [], ([name, kinds]): [string, CorpusStatistics] => {
+      const tallies = kinds.map((kind) => this.tallies.get(kind)!);
+      const sum = (field: 'sentences' | 'empty' | 'filtered'): number =>
+        tallies.reduce((total, tally) => total + tally[field], 0);
+      const side = (field: 'source' | 'target'): SideStatistics =>
+        WordCounts.statistics(
+          tallies.map((tally) => tally[field]),
+          this.vocabulary.size,
+        );
+      return [
+        name,
+        {
+          sentences: sum('sentences'),
+          source: side('source'),
+          target: side('target'),
+          empty: sum('empty'),
+          filtered: sum('filtered'),
+        },
+      ];
+    });
+    return { talks, skipped: [...skipped], wer: errors / (words || 1), corpora: Object.fromEntries(corpora) };
+  }
+}

@@ -1,0 +1,34 @@
+import { within } from '../errors.js';
+import type { Lattice, Piece } from '../types.js';
+import { confusionNetwork } from './confusion-network.js';
+import { nBest } from './lattice.js';
+
+export const DECODINGS = ['best', 'cn'] as const;
+
+export interface DecodeOptions {
+  /** A lattice's best path, or its confusion network's words. Default 'best'. */
+  decode?: (typeof DECODINGS)[number];
+  scale?: number;
+  /** Also lists this many paths. */
+  nbest?: number;
+}
+
+export function decodeLattice(lattice: Lattice, options: DecodeOptions): string {
+  return (options.decode === 'cn' ? confusionNetwork(lattice, options) : nBest(lattice, 1)[0]).text;
+}
+
+/** Gives each lattice its text. Other pieces pass through. */
+export function* decodePieces(pieces: Iterable<Piece>, options: DecodeOptions = {}): Generator<Piece, void> {
+  let number = 0;
+  for (const piece of pieces) {
+    const { lattice, id } = piece;
+    if (!lattice) yield piece;
+    else {
+      yield within(`lattice ${++number}`, () => ({
+        id,
+        text: decodeLattice(lattice, options),
+        alternatives: options.nbest ? nBest(lattice, options.nbest).map(({ text }) => text) : undefined,
+      }));
+    }
+  }
+}

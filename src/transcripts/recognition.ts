@@ -1,0 +1,114 @@
+// A recogniser's output for one document as one text, which remembers the times of its pieces.
+
+import { EarshotError, quote } from '../errors.js';
+import { isUnspaced } from '../text/words.js';
+import type { TimedText } from '../types.js';
+
+/** Running text; or its lines, cues or words in order. */
+export type Hypothesis = string | readonly (string | TimedText)[];
+
+const OPENING = /^[\p{Ps}\p{Pi}¿¡]/u;
+const LINE_BREAK = /[\t-\r\x85\u2028\u2029]/;
+const WIDE_PUNCTUATION = /[\u3001-\u303f\uff01-\uff65]/;
+
+function isSpace(char: string): boolean {
+  return char === ' ' || ((char < ' ' || char > '~') && /\p{White_Space}/u.test(char));
+}
+
+export class Recognition {
+  readonly text: string;
+  /** The pieces that have times, and where each starts in the text. */
+  private readonly timed: (Required<TimedText> & { at: number })[] = [];
+  private cursor = 0;
+  /** Whether a straight quote is open before the one at `nextQuote`. */
+  private quoteOpen = false;
+  private nextQuote: number;
+
+  constructor(hypothesis: Hypothesis) {
+    if (typeof hypothesis !== 'string' && !Array.isArray(hypothesis)) {
+      throw new EarshotError('the hypothesis is missing; pass { reference: lines, hypothesis: text }');
+    }
+    let at = 0;
+    const texts = (typeof hypothesis === 'string' ? [hypothesis] : hypothesis).map(
+      (piece: string | TimedText, i: number) => {
+        const { text, start, end } =
+          typeof piece === 'string' ? ({ text: piece } as TimedText) : (piece ?? {});
+        if (typeof text !== 'string') {
+          throw new EarshotError(
+            `piece ${i + 1} of the hypothesis is ${quote(JSON.stringify(piece))}; pass strings or { text, start, end }`,
+          );
+        }
+        if (typeof start === 'number' && typeof end === 'number' && text.trim())
+          this.timed.push({ text, start, end, at });
+        at += text.length + 1;
+        return text;
+      },
+    );
+    this.text = texts.join('\n');
+    this.nextQuote = this.text.indexOf('"');
+  }
+
+  get hasTimes(): boolean {
+    return this.timed.length > 0;
+  }
+
+  private opens(token: string, at: number, afterSentence: boolean): boolean {
+    if (token[0] !== '"') return OPENING.test(token) || (afterSentence && /^\p{Pd}/u.test(token));
+    for (; this.nextQuote < at; this.nextQuote = this.text.indexOf('"', this.nextQuote + 1))
+      this.quoteOpen = !this.quoteOpen;
+    return !this.quoteOpen;
+  }
+
+  /**
+   * Where to cut between the letters of two words. Punctuation stays with the word that it touches. If it touches
+   * both or neither, what opens (a bracket, a quote, a speaker's dash) goes with the next, and the rest stays.
+   */
+  cutBetween(last: number, first: number): number {
+    const { text } = this;
+    if (first - last <= 2 && text[first - 1] === ' ') return first;
+    const gap = text.slice(last, first);
+    const spaced = [...gap].some(isSpace);
+    let afterSentence = false;
+    for (const { 0: token, index } of gap.matchAll(spaced ? /\P{White_Space}+/gu : /./gu)) {
+      const touchesNext = spaced && index + token.length === gap.length;
+      if (touchesNext || ((index > 0 || !spaced) && this.opens(token, last + index, afterSentence)))
+        return last + index;
+      afterSentence ||= /\p{Sentence_Terminal}/u.test(token);
+    }
+    return first;
+  }
+
+  /** Narrows a range of the text to leave out white space at its ends. */
+  trim(start: number, end: number): [number, number] {
+    while (start < end && isSpace(this.text[start])) start++;
+    while (end > start && isSpace(this.text[end - 1])) end--;
+    return [start, end];
+  }
+
+  /** A range of the text as one line. A break becomes a space, or nothing inside text that has no spaces. */
+  line(start: number, end: number, unspaced: boolean): string {
+    const text = this.text.slice(start, end);
+    if (!LINE_BREAK.test(text)) return text;
+    const joins = (char: string): boolean => isUnspaced(char) || WIDE_PUNCTUATION.test(char);
+    return text.replace(/\p{White_Space}+/gu, (space, at: number) => {
+      if (!LINE_BREAK.test(space)) return space;
+      return unspaced && space.length === 1 && joins(text[at - 1]) && joins(text[at + 1]) ? '' : ' ';
+    });
+  }
+
+  /** The times of a range, to the millisecond. Ranges must come in order. Within a piece, time runs evenly over its characters. */
+  times(start: number, end: number): { start: number; end: number } | null {
+    const { timed } = this;
+    while (this.cursor < timed.length && timed[this.cursor].at + timed[this.cursor].text.length <= start)
+      this.cursor++;
+    const first = timed[this.cursor];
+    if (start === end || !first || first.at >= end) return null;
+    while (timed[this.cursor + 1]?.at < end) this.cursor++;
+    const timeAt = (piece: (typeof timed)[number], position: number): number => {
+      const [from, to] = this.trim(piece.at, piece.at + piece.text.length);
+      const share = Math.max(0, Math.min(1, (position - from) / (to - from)));
+      return Math.round(1000 * (piece.start + share * (piece.end - piece.start))) / 1000;
+    };
+    return { start: timeAt(first, start), end: timeAt(timed[this.cursor], end) };
+  }
+}

@@ -1,0 +1,62 @@
+// Running words, vocabulary and singletons of texts that arrive a talk at a time.
+
+import { tokenizerScheme } from '../metrics/tokenizers.js';
+import { Lexicon, lineStarts } from '../text/lexicon.js';
+import { textModule } from '../wasm/text.js';
+
+export interface SideStatistics {
+  runningWords: number;
+  vocabulary: number;
+  singletons: number;
+}
+
+export interface Numbered {
+  ids: Int32Array;
+  starts: Int32Array;
+}
+
+/** Gives the same word the same number in every talk. Punctuation counts as words, as in the paper. */
+export class Vocabulary {
+  private readonly lexicon = new Lexicon(textModule().acquire());
+  private readonly bottom = this.lexicon.workspace.top;
+
+  get size(): number {
+    return this.lexicon.size;
+  }
+
+  number(lines: readonly string[], unspaced: boolean): Numbered {
+    const { workspace } = this.lexicon;
+    const encoded = this.lexicon.encode(lines, tokenizerScheme(unspaced ? 'zh' : '13a'));
+    workspace.top = Math.max(this.bottom, this.lexicon.top);
+    return {
+      ids: workspace.integers(encoded.ids, encoded.count).slice(),
+      starts: lineStarts(workspace, encoded),
+    };
+  }
+}
+
+export class WordCounts {
+  private counts = new Float64Array(0);
+
+  add({ ids, starts }: Numbered, lines: readonly number[], vocabulary: number): void {
+    if (this.counts.length <= vocabulary) {
+      const known = this.counts;
+      this.counts = new Float64Array(2 * vocabulary + 1);
+      this.counts.set(known);
+    }
+    const { counts } = this;
+    for (const line of lines) for (let at = starts[line]; at < starts[line + 1]; at++) counts[ids[at]]++;
+  }
+
+  /** Of several texts together. */
+  static statistics(texts: readonly WordCounts[], vocabulary: number): SideStatistics {
+    const statistics = { runningWords: 0, vocabulary: 0, singletons: 0 };
+    for (let id = 1; id <= vocabulary; id++) {
+      const count = texts.reduce((sum, { counts }) => sum + (counts[id] ?? 0), 0);
+      statistics.runningWords += count;
+      statistics.vocabulary += Number(count > 0);
+      statistics.singletons += Number(count === 1);
+    }
+    return statistics;
+  }
+}

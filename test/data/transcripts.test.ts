@@ -1,0 +1,154 @@
+import { readFileSync, readdirSync } from 'node:fs';
+import { bleu, chrf, nBest, resegment, ter, wer } from 'earshot';
+import { readTranscript } from 'earshot/formats';
+import { loadTranscript } from 'earshot/node';
+import { expect, test } from 'vitest';
+import { editDistance, foldedWords } from '../../bench/baseline/text.js';
+import { dataPath } from '../support/files.js';
+
+const lines = (...parts) => loadTranscript(dataPath(...parts)).map(({ text }) => text);
+const table = (...parts) =>
+  lines(...parts)
+    .slice(1)
+    .map((line) => line.split('\t'));
+const call = (split, id, system) => lines('transcripts/earnings21', split, `${id}.${system}.txt`);
+
+test("every call's errors are jiwer's, raw and normalised", () => {
+  const rows = table('transcripts/reference/wer.tsv').filter(([, id]) => /^\d+$/.test(id));
+  expect(rows.length).toBeGreaterThanOrEqual(39 * 4 * 2);
+  for (const [split, id, system, text, words, , , , , errors] of rows) {
+    const result = wer({
+      reference: call(split, id, 'ref').join(' '),
+      hypothesis: call(split, id, system),
+      normalize: text === 'normalized',
+    });
+    expect([id, system, result.errors, result.referenceWords]).toEqual([
+      id,
+      system,
+      Number(errors),
+      Number(words),
+    ]);
+  }
+});
+
+test.each([
+  ['train', 4346923, 'kaldi'],
+  ['test', 4387332, 'google'],
+  ['test', 4387332, 'librispeech'],
+])('%s %i %s is cut with the errors of a plain DP', (split, id, system) => {
+  const [reference, [hypothesis]] = [call(split, id, 'ref'), call(split, id, system)];
+  const { errors, segments } = resegment({ reference, hypothesis });
+  expect(errors).toBe(editDistance(foldedWords(reference.join(' ')), foldedWords(hypothesis)));
+  expect(
+    segments.reduce(
+      (sum, segment, i) => sum + editDistance(foldedWords(reference[i]), foldedWords(segment)),
+      0,
+    ),
+  ).toBe(errors);
+  expect(segments.filter(Boolean).join(' ')).toBe(hypothesis.trim());
+});
+
+const SETS = {
+  transcripts: (name) => lines('transcripts/reference', name),
+  translation: (name) => lines('translation/fisher-callhome', `${name}.gz`),
+};
+const recorded = Object.keys(SETS).flatMap((set) =>
+  JSON.parse(readFileSync(dataPath(set, 'reference/sacrebleu.json'))).map((entry) => ({ set, ...entry })),
+);
+
+test.each(recorded)(
+  "sacreBLEU's scores of $hypothesis against $references",
+  ({ set, hypothesis, references, scores }) => {
+    const input = { hypothesis: SETS[set](hypothesis), reference: references.map(SETS[set]) };
+    for (const { metric, score, signature } of scores) {
+      const fields = Object.fromEntries(signature.split('|').map((field) => field.split(':')));
+      const options = {
+        lowercase: fields.case === 'lc',
+        caseSensitive: fields.case === 'mixed',
+        tokenize: fields.tok,
+        normalized: fields.norm === 'yes',
+        noPunct: fields.punct === 'no',
+      };
+      expect({ BLEU: bleu, TER: ter, chrF2: chrf }[metric]({ ...input, ...options })).toMatchObject({
+        score: expect.closeTo(score, 5),
+        signature,
+      });
+    }
+  },
+);
+
+test("each sentence's TER edits and BLEU are sacreBLEU's", () => {
+  const [hypotheses, references] = [0, 1].map((r) => SETS.translation(`fisher_dev2.en.${r}`));
+  const wrong = table('translation/reference/sacrebleu-sentences.tsv').filter(([line, edits, , score]) => {
+    const pair = { hypothesis: hypotheses[line - 1], reference: references[line - 1] };
+    return (
+      ter(pair).edits !== Number(edits) ||
+      !(Math.abs(bleu({ ...pair, effectiveOrder: true }).score - score) < 1e-4)
+    );
+  });
+  expect(wrong).toEqual([]);
+});
+
+test("the 20 best paths of 300 lattices are OpenFst's", () => {
+  const lattices = [
+    ...readTranscript(readFileSync(dataPath('translation/fisher-callhome/fisher_dev.plf.gz'))),
+  ].slice(0, 300);
+  const entries = String(readFileSync(dataPath('translation/reference/fisher_dev.first300.20best.txt')))
+    .trim()
+    .split('\n')
+    .map((line) => line.split('|||').map((field) => field.trim()));
+  for (const [i, { lattice }] of lattices.entries()) {
+    const theirs = entries.filter(([id]) => Number(id) === i);
+    const ours = lattice.arcs.length > 0 ? nBest(lattice, 20) : [];
+    expect(ours.map(({ score }) => score)).toEqual(
+      theirs.map(([, , score]) => expect.closeTo(Number(score), 2.5)),
+    );
+    // Paths that tie for the last place may differ.
+    expect(
+      ours.filter(
+        ({ text, score }) => !theirs.some(([, words]) => words === text) && score - ours.at(-1).score > 1e-3,
+      ),
+    ).toEqual([]);
+  }
+  expect(entries).toHaveLength(1579);
+});
+
+test("PocketSphinx's 1-best has jiwer's errors, and its lattices hold that path's words", () => {
+  const [reference, hypothesis] = ['reference.txt', '1best.txt'].map((name) =>
+    lines('transcripts/pocketsphinx', name),
+  );
+  expect(wer({ reference, hypothesis })).toMatchObject({ errors: 20, referenceWords: 71 });
+  const decoded = readdirSync(dataPath('transcripts/pocketsphinx'))
+    .filter((name) => name.endsWith('.slf'))
+    .flatMap((name) => lines('transcripts/pocketsphinx', name));
+  expect(wer({ reference: hypothesis, hypothesis: decoded }).wer).toBeLessThan(0.3);
+});
+
+test('a CTM is cut as its text is, with times in order', () => {
+  const reference = call('test', 4387332, 'ref');
+  const { segments, times } = resegment({
+    reference,
+    hypothesis: loadTranscript(dataPath('transcripts/formats/ctm/4387332.kaldi.ctm')),
+  });
+  expect(segments).toEqual(resegment({ reference, hypothesis: call('test', 4387332, 'kaldi') }).segments);
+  const starts = times.filter(Boolean).map(({ start }) => start);
+  expect(starts).toEqual(starts.toSorted((a, b) => a - b));
+  expect(starts[0]).toBe(2.22);
+});
+
+test.each([
+  'gossos.json',
+  'gossos.srt',
+  'gossos.vtt',
+  'gossos.tsv',
+  'dosparlants.srt',
+  'dosparlants.vtt',
+  'gossos.words.json',
+])("Whisper's %s holds its JSON's words", (name) => {
+  const pieces = loadTranscript(dataPath('transcripts/formats/whisper', name), { byWord: true });
+  const { text } = JSON.parse(
+    readFileSync(dataPath('transcripts/formats/whisper', name.replace(/\w+$/, 'json'))),
+  );
+  expect(wer({ reference: text, hypothesis: pieces.map((piece) => piece.text).join(' ') }).errors).toBe(0);
+  expect(pieces.every(({ start, end }) => end >= start)).toBe(true);
+});
