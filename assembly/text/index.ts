@@ -9,4 +9,4 @@ export { fallBy, lowest, mergeRows, rise } from './row';
 export { split } from './split';
 export { advanceStrip, recordStrip } from './strip';
 export { countTerEdits } from './ter';
-export { cut, walk } from './walk';
+export { readCuts, walkStrip } from './walk';

@@ -1,6 +1,5 @@
 // Words to integers: an open-addressing table that numbers words from 1, in order of arrival.
 
-import { mix } from '../hash';
 import { Span } from '../span';
 
 @unmanaged
@@ -19,9 +18,11 @@ export class Lexicon {
   letterRoom: i32;
 }
 
+const ONES_THEN_ZEROS = memory.data<i64>([-1, -1, 0, 0], 32);
+
 /** The first `count` of eight units, and zeros. */
 function firstUnits(units: v128, count: i32): v128 {
-  return v128.and(units, i16x8.gt_s(i16x8.splat(<i16>min(count, 8)), i16x8(0, 1, 2, 3, 4, 5, 6, 7)));
+  return v128.and(units, v128.load(ONES_THEN_ZEROS + 16 - 2 * min(count, 8)));
 }
 
 function sameWord(a: Span<u16>, b: Span<u16>, length: i32): bool {
@@ -37,8 +38,8 @@ export function intern(lexicon: Lexicon, tokens: Span<u16>, count: i32, ids: Spa
   const slots = lexicon.slots;
   const ends = lexicon.ends;
   const last = lexicon.capacity - 1;
+  let word = tokens.from(lexicon.position);
   for (let i = 0; i < count; i++) {
-    const word = tokens.from(lexicon.position);
     let length = 0;
     let hash: u64 = 0;
     let taken: i32;
@@ -46,11 +47,13 @@ export function intern(lexicon: Lexicon, tokens: Span<u16>, count: i32, ids: Spa
       const units = word.vector(length);
       taken = ctz(i16x8.bitmask(i16x8.eq(units, i16x8.splat(32))) | 256);
       const own = firstUnits(units, taken);
-      hash = mix(hash + i64x2.extract_lane(own, 1) * 0xff51afd7ed558ccd, i64x2.extract_lane(own, 0));
+      hash =
+        (rotl(hash, 29) ^ i64x2.extract_lane(own, 0)) * 0x9e3779b97f4a7c15 +
+        i64x2.extract_lane(own, 1) * 0xd6e8feb86659fd93;
       length += taken;
     } while (taken == 8);
 
-    const tag = hash >> 32;
+    const tag = ((hash ^ (hash >> 32)) * 0xff51afd7ed558ccd) >> 32;
     let slot = (<i32>tag) & last;
     let id = <i32>slots[slot];
     for (; id != 0; id = <i32>slots[(slot = (slot + 1) & last)]) {
@@ -59,6 +62,7 @@ export function intern(lexicon: Lexicon, tokens: Span<u16>, count: i32, ids: Spa
     }
     if (id == 0) {
       const used = ends[lexicon.count];
+      lexicon.position = <i32>((word.address(0) - tokens.address(0)) >> 1);
       if (2 * lexicon.count >= last || used + length > lexicon.letterRoom) return i;
       id = ++lexicon.count;
       for (let at = 0; at < length; at += 8) lexicon.letters.setVector(used + at, word.vector(at));
@@ -66,7 +70,7 @@ export function intern(lexicon: Lexicon, tokens: Span<u16>, count: i32, ids: Spa
       slots[slot] = (tag << 32) | id;
     }
     ids[i] = id;
-    lexicon.position += length + 1;
+    word = word.from(length + 1);
   }
   return count;
 }

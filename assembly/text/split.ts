@@ -29,6 +29,8 @@ export class Splitter {
   scheme: i32;
   /** The roles of the basic plane; 0 where not yet asked. */
   roles: Span<u32>;
+  /** For characters with no flags, what to write; 32 for a SPACE; 0 for all others. */
+  plain: Span<u16>;
   edges: i32;
   text: Span<u16>;
   /** Where each line ends in `text`; replaced by where it ends in `tokens`. */
@@ -37,18 +39,26 @@ export class Splitter {
   tokens: Span<u16>;
   /** The number of tokens before each line, and after the last. */
   lineStarts: Span<i32>;
-  /** If not null: each token's start and end in `text`, and whether a TERMINAL follows it. */
+  /** Unless `finals` is null: each token's start and end in `text`, and 1 where a TERMINAL follows it. */
   spans: Span<i32>;
   finals: Span<u8>;
   /** The units of the character last read. */
   width: i32;
+
+  @inline roleAt(at: i32, end: i32): u32 {
+    this.width = 1;
+    const role = this.roles[this.text[at]];
+    return role != 0 ? role : learnRole(this, at, end);
+  }
 }
 
 function learnRole(splitter: Splitter, at: i32, end: i32): u32 {
   const unit = <i32>splitter.text[at];
   if ((unit & 0xf800) != 0xd800) {
-    splitter.roles[unit] = roleOf(splitter.scheme, unit);
-    return splitter.roles[unit];
+    const role = roleOf(splitter.scheme, unit);
+    splitter.roles[unit] = role;
+    splitter.plain[unit] = <u16>(role & SPACE ? 32 : role <= 0xffff ? role : 0);
+    return role;
   }
   const next = at + 1 < end ? <i32>splitter.text[at + 1] : 0;
   if (unit >= 0xdc00 || (next & 0xfc00) != 0xdc00) return roleOf(splitter.scheme, unit);
@@ -56,28 +66,45 @@ function learnRole(splitter: Splitter, at: i32, end: i32): u32 {
   return roleOf(splitter.scheme, 0x10000 + ((unit & 1023) << 10) + (next & 1023));
 }
 
-function roleAt(splitter: Splitter, at: i32, end: i32): u32 {
-  splitter.width = 1;
-  const role = splitter.roles[splitter.text[at]];
-  return role != 0 ? role : learnRole(splitter, at, end);
-}
-
 /** Whether 's, with the s at `at`, comes before a space or ASCII punctuation that stands alone. */
 function isPossessive(splitter: Splitter, at: i32, end: i32): bool {
   if (at >= end || splitter.text[at] != 115) return false;
   if (at + 1 == end || splitter.text[at + 1] == 32) return true;
-  return splitter.text[at + 1] < 128 && (roleAt(splitter, at + 1, end) & ALONE) != 0;
+  return splitter.text[at + 1] < 128 && (splitter.roleAt(at + 1, end) & ALONE) != 0;
+}
+
+function lookUpEight(table: Span<u16>, text: Span<u16>): v128 {
+  const at = text.address(0);
+  let units = table.splat(load<u16>(at));
+  units = v128.load16_lane(table.address(load<u16>(at, 2)), units, 1);
+  units = v128.load16_lane(table.address(load<u16>(at, 4)), units, 2);
+  units = v128.load16_lane(table.address(load<u16>(at, 6)), units, 3);
+  units = v128.load16_lane(table.address(load<u16>(at, 8)), units, 4);
+  units = v128.load16_lane(table.address(load<u16>(at, 10)), units, 5);
+  units = v128.load16_lane(table.address(load<u16>(at, 12)), units, 6);
+  return v128.load16_lane(table.address(load<u16>(at, 14)), units, 7);
+}
+
+/** Writes `at` plus the place of each set bit. Writing four whether or not there are so many saves a branch. */
+function writeEdges(spans: Span<i32>, bits: i32, at: i32): void {
+  do {
+    spans[0] = at + ctz(bits);
+    spans[1] = at + ctz((bits &= bits - 1));
+    spans[2] = at + ctz((bits &= bits - 1));
+    spans[3] = at + ctz((bits &= bits - 1));
+    spans = spans.from(4);
+  } while ((bits &= bits - 1) != 0);
 }
 
 function splitLine(splitter: Splitter, line: i32, start: i32, end: i32, first: i32): i32 {
   const text = splitter.text;
-  const roles = splitter.roles;
+  const plain = splitter.plain;
   const tokens = splitter.tokens;
   const spans = splitter.spans;
-  const tracked = changetype<usize>(spans) != 0;
+  const tracked = changetype<usize>(splitter.finals) != 0;
   const padded = splitter.edges == PADDED;
-  while (end > start && roleAt(splitter, end - 1, end) & SPACE) end--;
-  if (splitter.edges == STRIPPED) while (start < end && roleAt(splitter, start, end) & SPACE) start++;
+  while (end > start && splitter.roleAt(end - 1, end) & SPACE) end--;
+  if (splitter.edges == STRIPPED) while (start < end && splitter.roleAt(start, end) & SPACE) start++;
 
   let out = first;
   let count = splitter.lineStarts[line];
@@ -89,14 +116,14 @@ function splitLine(splitter: Splitter, line: i32, start: i32, end: i32, first: i
   // cannot overlap, so in a run of points it takes every other one. The second takes any before a non-digit.
   let takes = padded;
   for (let at = start; at < end;) {
-    const role = roleAt(splitter, at, end);
+    const role = splitter.roleAt(at, end);
     const from = at;
     at += splitter.width;
     let alone = (role & ALONE) != 0;
     let breaks = sealed && !(role & MARK);
     const taken: bool = takes && (role & POINT) != 0;
     if (role & (POINT | DASH | CLITIC)) {
-      if (role & POINT) alone = taken || (at < end ? !(roleAt(splitter, at, end) & DIGIT) : padded);
+      if (role & POINT) alone = taken || (at < end ? !(splitter.roleAt(at, end) & DIGIT) : padded);
       else if (role & DASH) alone = afterDigit;
       else breaks = breaks || isPossessive(splitter, at, end);
     }
@@ -121,21 +148,36 @@ function splitLine(splitter: Splitter, line: i32, start: i32, end: i32, first: i
     }
     tokens[out++] = <u16>code;
     if (role & DOUBLED) tokens[out++] = <u16>code;
-    // The rest of a word: characters with no flags.
-    if (!sealed && role <= 0xffff) {
-      for (let next = roles[text[at]]; next - 1 < 0xffff && at < end; next = roles[text[++at]])
-        tokens[out++] = <u16>next;
-    }
     if (tracked) {
       spans[2 * count - 1] = at;
       splitter.finals[count - 1] = 0;
     }
-    if (text[at] == 32 && at < end && roles[32] & SPACE) {
-      tokens[out++] = 32;
-      at++;
-      open = afterDigit = false;
-      takes = true;
-    }
+    if (sealed || role > 0xffff) continue;
+
+    // Most text is plain characters and single spaces, which go eight at a time.
+    // `edge` counts the starts and ends of tokens so far, and is odd inside one.
+    let edge = 2 * count - 1;
+    let stops: i32;
+    do {
+      const units = lookUpEight(plain, text.from(at));
+      tokens.setVector(out, units);
+      const spaces = i16x8.bitmask(i16x8.eq(units, i16x8.splat(32)));
+      const afterSpace = (spaces << 1) | (~edge & 1);
+      stops =
+        i16x8.bitmask(i16x8.eq(units, i16x8.splat(0))) |
+        (spaces & afterSpace) |
+        (256 >> max(0, 8 - (end - at)));
+      const edges = (spaces ^ afterSpace) & ((stops ^ (stops - 1)) >> 1);
+      if (tracked) writeEdges(spans.from(edge), edges, at);
+      edge += popcnt(edges);
+      at += 8;
+      out += 8;
+    } while (stops == 256);
+    at += ctz(stops) - 8;
+    out += ctz(stops) - 8;
+    if (tracked) spans[edge] = at;
+    count = (edge + 1) >> 1;
+    open = (edge & 1) != 0;
   }
   if (open) tokens[out++] = 32;
   splitter.lineStarts[line + 1] = count;

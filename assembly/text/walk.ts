@@ -17,10 +17,16 @@ export class Frontier {
   count: i32;
   /** Most cells to keep. At 1, the walk follows the rightmost best path. */
   width: i32;
-  /** Cells visited, to budget by. */
-  visited: i32;
+  /** Cells that may still be visited at that width. After them it is at most `narrowWidth`. */
+  budget: i32;
+  narrowWidth: i32;
   cells: Span<v128>;
   spare: Span<v128>;
+  /** 1 for each hypothesis word that ends a sentence. */
+  finals: Span<u8>;
+  /** Every cut tried, as the cell where it is. */
+  log: Span<v128>;
+  logged: i32;
 }
 
 function columnOf(cell: v128): i32 {
@@ -59,7 +65,7 @@ function follow(strip: Strip, frontier: Frontier, row: i32, climbing: bool, part
   for (;;) {
     const column = columnOf(cell);
     const inside = column > strip.left;
-    frontier.visited++;
+    frontier.budget--;
     if (!climbing) count = append(out, count, width, cell);
     else {
       const deleted = !inside || (bitsAt(strip, row, column, VP) & 1) != 0;
@@ -82,31 +88,64 @@ function follow(strip: Strip, frontier: Frontier, row: i32, climbing: bool, part
   frontier.cells = out;
   frontier.spare = cells;
   frontier.count = count;
+  if (frontier.budget < 0) frontier.width = min(width, frontier.narrowWidth);
+}
+
+/** Takes a lone cell up through matches that no other best path joins, which is most rows. Returns the row reached. */
+function slide(strip: Strip, frontier: Frontier, from: i32, to: i32, partners: Span<i32>): i32 {
+  let row = from;
+  let column = columnOf(frontier.cells[0]);
+  for (; row > to && column > strip.left && strip.reference[row - 1] == strip.hypothesis[column - 1]; row--) {
+    if ((bitsAt(strip, row, column, VP) | ~bitsAt(strip, row, column, NOT_HP)) & 1) break;
+    partners[row - 1] = --column;
+  }
+  frontier.cells[0] = i32x4.replace_lane(frontier.cells[0], 0, column);
+  return row;
 }
 
 /** Moves the frontier from row `from` up to row `to`. At width 1, writes each row's hypothesis word, or -1. */
 export function walk(strip: Strip, frontier: Frontier, from: i32, to: i32, partners: Span<i32>): void {
-  for (let row = from; row > to; row--) follow(strip, frontier, row, true, partners);
+  for (let row = from; row > to; row--) {
+    if (frontier.count == 1) row = slide(strip, frontier, row, to, partners);
+    if (row > to) follow(strip, frontier, row, true, partners);
+  }
 }
 
-/**
- * Tries a cut at each cell of this row that a best path passes. Each is logged as a cell, numbered from
- * `logged`, which the frontier then links to. Returns the new number of cuts.
- */
-export function cut(
-  strip: Strip,
-  frontier: Frontier,
-  row: i32,
-  finals: Span<u8>,
-  log: Span<v128>,
-  logged: i32,
-): i32 {
+/** Tries a cut at each cell of this row that a best path passes. Each is logged, and the frontier links to it. */
+function cut(strip: Strip, frontier: Frontier, row: i32): void {
   follow(strip, frontier, row, false, Span.of<i32>(0));
   for (let i = 0; i < frontier.count; i++) {
     const cell = frontier.cells[i];
-    const reward = columnOf(cell) > 0 ? <i32>finals[columnOf(cell) - 1] : 0;
-    log[i] = cell;
-    frontier.cells[i] = i32x4.replace_lane(i32x4.add(cell, i32x4(0, 0, reward, 0)), 3, logged + i);
+    const reward = columnOf(cell) > 0 ? <i32>frontier.finals[columnOf(cell) - 1] : 0;
+    frontier.log[frontier.logged] = cell;
+    frontier.cells[i] = i32x4.replace_lane(i32x4.add(cell, i32x4(0, 0, reward, 0)), 3, frontier.logged++);
   }
-  return logged + frontier.count;
+}
+
+/** Walks a whole strip, cutting at the rising rows `cuts`, in which the strip's top is row `top`. */
+export function walkStrip(
+  strip: Strip,
+  frontier: Frontier,
+  cuts: Span<i32>,
+  cutCount: i32,
+  top: i32,
+  partners: Span<i32>,
+): void {
+  let row = strip.height;
+  for (let i = cutCount - 1; i >= 0; i--) {
+    walk(strip, frontier, row, cuts[i] - top, partners);
+    row = cuts[i] - top;
+    cut(strip, frontier, row);
+  }
+  walk(strip, frontier, row, 0, partners);
+}
+
+/** Writes the column and distance of each cut, from `link` on. */
+export function readCuts(frontier: Frontier, link: i32, columns: Span<i32>, values: Span<i32>): void {
+  for (let i = 0; link >= 0; i++) {
+    const cell = frontier.log[link];
+    columns[i] = columnOf(cell);
+    values[i] = i32x4.extract_lane(cell, 1);
+    link = i32x4.extract_lane(cell, 3);
+  }
 }

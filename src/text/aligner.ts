@@ -7,46 +7,44 @@
 import { EarshotError, formatCount } from '../errors.js';
 import type { Pointer } from '../wasm/workspace.js';
 import { type Band, type Checkpoint, STRIP_ROWS } from './band.js';
-import { type Cell, type Walker, compareCells } from './walker.js';
+import { type Cell, type Strip, type Walker, compareCells } from './walker.js';
 
 /** Time grows with length times errors: this many words take minutes. */
 const MOST_WORDS = 10_000_000;
 const CHECKPOINT_BYTES = 2 ** 25;
 const FIRST_BEAM = 48;
 
-/** Up to 256 reference words. `cuts` are the rows, in falling order, at which a line ends. */
-export interface Strip {
-  words: Pointer;
-  height: number;
-  cuts: number[];
-  /** Receives each word's partner in the hypothesis. */
-  partners: Pointer;
-}
-
 /** A strip, or a choice among several references' strips for one line. */
 export type Stage = Strip | Strip[][];
 
 /** A run of words as strips. The last is shorter than the rest, and may be empty. */
 export function stripsOf(words: Pointer, count: number, partners: Pointer): Strip[] {
-  return Array.from({ length: Math.floor(count / STRIP_ROWS) + 1 }, (_, i) => ({
-    words: words + 4 * i * STRIP_ROWS,
-    height: Math.min(STRIP_ROWS, count - i * STRIP_ROWS),
-    cuts: [],
-    partners: partners + 4 * i * STRIP_ROWS,
-  }));
+  const strips: Strip[] = [];
+  for (let top = 0; top <= count; top += STRIP_ROWS) {
+    strips.push({
+      words: words + 4 * top,
+      height: Math.min(STRIP_ROWS, count - top),
+      partners: partners + 4 * top,
+      cuts: 0,
+      cutCount: 0,
+      top,
+    });
+  }
+  return strips;
 }
 
-function heightsOf(stage: Stage): number[] {
-  return Array.isArray(stage)
-    ? stage.map((strips) => strips.reduce((sum, { height }) => sum + height, 0))
-    : [stage.height];
+function heightsOf(choice: Strip[][]): number[] {
+  return choice.map((strips) => strips.reduce((sum, { height }) => sum + height, 0));
 }
 
 /** For each stage, the fewest or most reference words from its top to the end. */
 function wordsLeft(stages: readonly Stage[], pick: (...heights: number[]) => number): number[] {
-  const left = Array.from({ length: stages.length + 1 }, () => 0);
-  for (let i = stages.length - 1; i >= 0; i--) left[i] = left[i + 1] + pick(...heightsOf(stages[i]));
-  return left;
+  const left = [0];
+  for (let i = stages.length - 1, sum = 0; i >= 0; i--) {
+    const stage = stages[i];
+    left.push((sum += Array.isArray(stage) ? pick(...heightsOf(stage)) : stage.height));
+  }
+  return left.reverse();
 }
 
 export class Aligner {
@@ -66,7 +64,7 @@ export class Aligner {
     }
     let bound = words;
     // A wider beam finds its way past longer gaps. It is worth trying while it costs little beside the exact pass.
-    for (let beam = FIRST_BEAM; beam === FIRST_BEAM ? words > 4 * STRIP_ROWS : 24 * beam < bound; beam *= 4) {
+    for (let beam = FIRST_BEAM; beam === FIRST_BEAM ? words > 4 * STRIP_ROWS : 48 * beam < bound; beam *= 4) {
       for (const stage of stages) {
         this.band.trimToBeam(beam);
         this.advance(stage);
@@ -104,12 +102,16 @@ export class Aligner {
    */
   private trace(stages: readonly Stage[], cells: Cell[], estimated = false): Cell[] {
     const { band } = this;
-    const [fewest, most] = [wordsLeft(stages, Math.min), wordsLeft(stages, Math.max)];
-    const low = cells.reduce((max, [column, value]) => Math.max(max, value - column), -Infinity);
-    const high = cells.reduce((max, [column, value]) => Math.max(max, value + column), -Infinity);
-    const trimAt = (i: number): void => band.trim(low + most[i], high - fewest[i]);
+    let low = -Infinity;
+    let high = -Infinity;
+    for (const cell of cells) {
+      low = Math.max(low, cell[1] - cell[0]);
+      high = Math.max(high, cell[1] + cell[0]);
+    }
+    const fewest = wordsLeft(stages, Math.min);
+    const most = wordsLeft(stages, Math.max);
     band.limit = cells[0][0];
-    trimAt(0);
+    band.trim(low + most[0], high - fewest[0]);
     const mark = band.workspace.top;
     if (stages.length === 1 && !estimated) cells = this.traceStage(stages[0], cells);
     else {
@@ -123,7 +125,7 @@ export class Aligner {
         if (i % stride === 0) checkpoints.push(band.save());
         if (!estimated && checkpoints.length * stride >= stages.length) break;
         this.advance(stages[i]);
-        trimAt(i + 1);
+        band.trim(low + most[i + 1], high - fewest[i + 1]);
       }
       if (estimated) cells[0][1] = band.rightValue;
       for (let i = checkpoints.length - 1; i >= 0; i--) {
@@ -139,7 +141,7 @@ export class Aligner {
     const { band } = this;
     if (!Array.isArray(stage)) {
       band.record(stage.words, stage.height);
-      return this.walker.walk(cells, stage.height, stage.cuts, stage.partners);
+      return this.walker.walk(cells, stage);
     }
     const top = band.save();
     const reached = stage.flatMap((strips) => {

@@ -68,7 +68,7 @@ export class Band implements Extent {
   extendTo(column: number): void {
     const right = Math.min(column, this.limit);
     if (right <= this.right) return;
-    this.workspace.bytes(this.steps + 2 * (this.right + 1), 2 * (right - this.right)).fill(0);
+    this.workspace.u8.fill(0, this.steps + 2 * this.right + 2, this.steps + 2 * right + 2);
     this.rightValue += right - this.right;
     this.right = right;
   }
@@ -144,9 +144,7 @@ export class Band implements Extent {
   }
 
   private copy(from: Pointer, to: Pointer): void {
-    this.workspace
-      .bytes(0, this.workspace.byteLength)
-      .copyWithin(to + 2 * this.left, from + 2 * this.left, from + 2 * this.right + 2);
+    this.workspace.u8.copyWithin(to + 2 * this.left, from + 2 * this.left, from + 2 * this.right + 2);
   }
 
   /** Takes the lesser of this row and another with the same columns. */

@@ -33,7 +33,7 @@ export function alignPairs(
   const counts = workspace.allocate(16 * lines);
   const mark = workspace.top;
   const band = new Band(workspace, vocabulary, hypothesis.count);
-  const walker = new Walker(band, 0);
+  const walker = new Walker(band);
   const scratch = workspace.top;
   for (let line = 0; line < lines;) {
     workspace.top = scratch;

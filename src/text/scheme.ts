@@ -28,6 +28,7 @@ const EDGES = { bare: 0, padded: 1, stripped: 2 };
 export interface Scheme {
   scheme: number;
   roles: Pointer;
+  plain: Pointer;
   edges: number;
 }
 

@@ -20,23 +20,21 @@ export function isUnspaced(char: string): boolean {
 
 /** Whether splitting at white space would leave whole phrases as words. */
 export function lacksSpaces(lines: readonly string[]): boolean {
-  let [runs, letters, spacesBetween, length] = [0, 0, 0, 0];
-  for (const line of lines) {
-    length += line.length;
-    if (!isUnspaced(line)) continue;
-    for (const { 0: run, index } of line.matchAll(UNSPACED_RUN)) {
-      const size = run.length < 4 ? run.length : run.replace(/\p{M}/gu, '').length;
-      if (size >= LONG_RUN) return true;
-      runs++;
-      letters += size;
-      if (line[index - 1] === ' ') spacesBetween++;
-    }
+  if (!lines.some(isUnspaced)) return false;
+  const joined = lines.join('\n');
+  let [runs, letters, spacesBetween] = [0, 0, 0];
+  for (const { 0: run, index } of joined.matchAll(UNSPACED_RUN)) {
+    const size = run.length < 4 ? run.length : run.replace(/\p{M}/gu, '').length;
+    if (size >= LONG_RUN) return true;
+    runs++;
+    letters += size;
+    if (joined[index - 1] === ' ') spacesBetween++;
   }
-  return 4 * letters > length && letters / runs >= (spacesBetween > 0 ? 4 : 2);
+  return 4 * letters > joined.length && letters / runs >= (spacesBetween > 0 ? 4 : 2);
 }
 
 export function toNfc(text: string): string {
-  return /[^\0-\u02ff]/.test(text) ? text.normalize() : text;
+  return /[\u0300-\uffff]/.test(text) ? text.normalize() : text;
 }
 
 function isSpace(char: string): boolean {

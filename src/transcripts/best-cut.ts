@@ -8,14 +8,15 @@ import { Walker } from '../text/walker.js';
 import { type Unit, foldedWords, toNfc } from '../text/words.js';
 import { type TextWorkspace, textModule } from '../wasm/text.js';
 
+/** An entry for each line. */
 export interface Cut {
-  /** For each line, where the letters of its first word start and of its last word end; equal if it has none. */
-  firsts: number[];
-  lasts: number[];
-  errors: number[];
-  referenceWords: number[];
-  /** The reference that each line is scored against. */
-  chosen: number[];
+  /** Where the letters of its first word start, and those of its last word end; both 0 if it has none. */
+  firsts: Int32Array;
+  lasts: Int32Array;
+  errors: Int32Array;
+  referenceWords: Int32Array;
+  /** The reference that it is scored against. */
+  chosen: Int32Array;
 }
 
 function stagesOf(workspace: TextWorkspace, references: Encoded[], starts: Int32Array[]): Stage[] {
@@ -23,11 +24,16 @@ function stagesOf(workspace: TextWorkspace, references: Encoded[], starts: Int32
   const lines = references[0].lineCount;
   if (references.length === 1) {
     const strips = stripsOf(references[0].ids, references[0].count, partners);
-    for (let line = lines - 1; line > 0; line--)
-      strips[Math.floor(starts[0][line] / STRIP_ROWS)].cuts.push(starts[0][line] % STRIP_ROWS);
+    let line = 1;
+    for (const strip of strips) {
+      const first = line;
+      while (line < lines && starts[0][line] < strip.top + STRIP_ROWS) line++;
+      strip.cuts = references[0].starts + 4 * first;
+      strip.cutCount = line - first;
+    }
     return strips;
   }
-  const boundary: Stage = { words: 0, height: 0, cuts: [0], partners };
+  const boundary: Stage = { words: 0, height: 0, partners, cuts: references[0].starts, cutCount: 1, top: 0 };
   return Array.from({ length: 2 * lines - 1 }, (_, i) => {
     const line = i / 2;
     return i % 2
@@ -56,40 +62,47 @@ export function bestCut(referenceLines: readonly (readonly string[])[], text: st
     band.start(hypothesis.ids, count);
     // With one reference and no sentence ends, the rightmost best path has the latest cut at every line.
     const allPaths = references.length > 1 || workspace.bytes(original.finals, count).includes(1);
-    const walker = new Walker(band, count + references[0].count, original.finals, allPaths);
+    const lines = references[0].lineCount;
+    const words = references.reduce((sum, reference) => sum + reference.count, count);
+    const walker = new Walker(band, { words, lines, finals: original.finals, allPaths });
     const { distance, cells } = new Aligner(band, walker).align(stagesOf(workspace, references, starts));
-    const cuts = walker.cutsFrom(cells);
-    const [columns, values] = [
-      [0, ...cuts.columns, count],
-      [0, ...cuts.values, distance],
-    ];
-    const errors = values.slice(1).map((value, line) => value - values[line]);
+    const columnsAt = workspace.put(new Int32Array(lines + 1).fill(count, lines));
+    const valuesAt = workspace.put(new Int32Array(lines + 1).fill(distance, lines));
+    walker.readCuts(cells, columnsAt + 4, valuesAt + 4);
 
-    const chosen = errors.map(() => 0);
-    if (references.length > 1) {
-      const cutStarts = workspace.put(Int32Array.from(columns));
-      const segments = {
-        ...hypothesis,
-        lineCount: errors.length,
-        starts: cutStarts,
-        lines: workspace.struct({ ids: hypothesis.ids, cutStarts }),
-      };
-      const counts = references.map(
-        (reference) => alignPairs(workspace, lexicon.size, reference, segments).counts,
-      );
-      for (const [line, least] of errors.entries())
-        chosen[line] = counts.findIndex(
-          (own) => own[4 * line] + own[4 * line + 1] + own[4 * line + 2] === least,
-        );
-    }
-    const spans = workspace.integers(original.spans, 2 * count);
-    const isEmpty = (line: number): boolean => columns[line] === columns[line + 1];
-    return {
-      firsts: errors.map((_, line) => (isEmpty(line) ? 0 : spans[2 * columns[line]])),
-      lasts: errors.map((_, line) => (isEmpty(line) ? 0 : spans[2 * columns[line + 1] - 1])),
-      errors,
-      referenceWords: chosen.map((r, line) => starts[r][line + 1] - starts[r][line]),
-      chosen,
+    const segments = {
+      ...hypothesis,
+      lineCount: lines,
+      starts: columnsAt,
+      lines: workspace.struct({ ids: hypothesis.ids, columnsAt }),
     };
+    const edits =
+      references.length > 1
+        ? references.map((reference) => alignPairs(workspace, lexicon.size, reference, segments).counts)
+        : [];
+    const [columns, values] = [
+      workspace.integers(columnsAt, lines + 1),
+      workspace.integers(valuesAt, lines + 1),
+    ];
+    const spans = workspace.integers(original.spans, 2 * count);
+    const [firsts, lasts, errors, referenceWords, chosen] = Array.from(
+      { length: 5 },
+      () => new Int32Array(lines),
+    );
+    for (let line = 0; line < lines; line++) {
+      errors[line] = values[line + 1] - values[line];
+      let r = 0;
+      while (
+        r < edits.length - 1 &&
+        edits[r][4 * line] + edits[r][4 * line + 1] + edits[r][4 * line + 2] > errors[line]
+      )
+        r++;
+      chosen[line] = r;
+      referenceWords[line] = starts[r][line + 1] - starts[r][line];
+      if (columns[line] === columns[line + 1]) continue;
+      firsts[line] = spans[2 * columns[line]];
+      lasts[line] = spans[2 * columns[line + 1] - 1];
+    }
+    return { firsts, lasts, errors, referenceWords, chosen };
   });
 }

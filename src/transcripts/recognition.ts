@@ -8,7 +8,8 @@ import type { TimedText } from '../types.js';
 export type Hypothesis = string | readonly (string | TimedText)[];
 
 const OPENING = /^[\p{Ps}\p{Pi}¿¡]/u;
-const LINE_BREAK = /[\t-\r\x85\u2028\u2029]/;
+const LINE_BREAKS = '\n\r\t\v\f\x85\u2028\u2029';
+const LINE_BREAK = /* @__PURE__ */ new RegExp(`[${LINE_BREAKS}]`);
 const WIDE_PUNCTUATION = /[\u3001-\u303f\uff01-\uff65]/;
 
 function isSpace(char: string): boolean {
@@ -19,6 +20,7 @@ export class Recognition {
   readonly text: string;
   /** The pieces that have times, and where each starts in the text. */
   private readonly timed: (Required<TimedText> & { at: number })[] = [];
+  private readonly broken: boolean;
   private cursor = 0;
   /** Whether a straight quote is open before the one at `nextQuote`. */
   private quoteOpen = false;
@@ -45,6 +47,7 @@ export class Recognition {
       },
     );
     this.text = texts.join('\n');
+    this.broken = [...LINE_BREAKS].some((char) => this.text.includes(char));
     this.nextQuote = this.text.indexOf('"');
   }
 
@@ -78,17 +81,16 @@ export class Recognition {
     return first;
   }
 
-  /** Narrows a range of the text to leave out white space at its ends. */
-  trim(start: number, end: number): [number, number] {
-    while (start < end && isSpace(this.text[start])) start++;
-    while (end > start && isSpace(this.text[end - 1])) end--;
-    return [start, end];
+  /** Moves from `at` towards `limit`, past white space. */
+  skipSpace(at: number, limit: number, direction: 1 | -1): number {
+    while (at !== limit && isSpace(this.text[direction > 0 ? at : at - 1])) at += direction;
+    return at;
   }
 
   /** A range of the text as one line. A break becomes a space, or nothing inside text that has no spaces. */
   line(start: number, end: number, unspaced: boolean): string {
     const text = this.text.slice(start, end);
-    if (!LINE_BREAK.test(text)) return text;
+    if (!this.broken || !LINE_BREAK.test(text)) return text;
     const joins = (char: string): boolean => isUnspaced(char) || WIDE_PUNCTUATION.test(char);
     return text.replace(/\p{White_Space}+/gu, (space, at: number) => {
       if (!LINE_BREAK.test(space)) return space;
@@ -105,7 +107,8 @@ export class Recognition {
     if (start === end || !first || first.at >= end) return null;
     while (timed[this.cursor + 1]?.at < end) this.cursor++;
     const timeAt = (piece: (typeof timed)[number], position: number): number => {
-      const [from, to] = this.trim(piece.at, piece.at + piece.text.length);
+      const from = this.skipSpace(piece.at, piece.at + piece.text.length, 1);
+      const to = this.skipSpace(piece.at + piece.text.length, from, -1);
       const share = Math.max(0, Math.min(1, (position - from) / (to - from)));
       return Math.round(1000 * (piece.start + share * (piece.end - piece.start))) / 1000;
     };

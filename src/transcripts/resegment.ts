@@ -99,24 +99,26 @@ function cutDocument(
     recognition.text,
     result.unit,
   );
-  const filled = [...lines.keys()].filter((i) => cut.lasts[i] > 0);
   let from = 0;
-  // Punctuation with no word at all goes to the first line.
-  for (const [rank, i] of (filled.length > 0 ? filled : [0]).entries()) {
-    const to =
-      rank + 1 < filled.length
-        ? recognition.cutBetween(cut.lasts[i], cut.firsts[filled[rank + 1]])
-        : recognition.text.length;
-    const [start, end] = recognition.trim(from, to);
-    result.segments[lines[i]] = recognition.line(start, end, result.unit !== 'word');
-    if (result.times) result.times[lines[i]] = recognition.times(start, end);
+  const close = (line: number, to: number): void => {
+    const start = recognition.skipSpace(from, to, 1);
+    const end = recognition.skipSpace(to, start, -1);
+    result.segments[line] = recognition.line(start, end, result.unit !== 'word');
+    if (result.times) result.times[line] = recognition.times(start, end);
     from = to;
-  }
+  };
+  let open = -1;
   for (let i = 0; i < lines.length; i++) {
+    if (cut.lasts[i] > 0) {
+      if (open >= 0) close(lines[open], recognition.cutBetween(cut.lasts[open], cut.firsts[i]));
+      open = i;
+    }
     result.errors += result.segmentErrors[lines[i]] = cut.errors[i];
     result.referenceWords += result.segmentWords[lines[i]] = cut.referenceWords[i];
     result.segmentReferences[lines[i]] = cut.chosen[i];
   }
+  // Punctuation with no word at all goes to the first line.
+  close(lines[Math.max(open, 0)], recognition.text.length);
 }
 
 /**
@@ -138,7 +140,7 @@ export function resegment(input: ResegmentInput): Resegmented {
   const [lines] = references;
   const groups = input.documents
     ? linesByDocument(input.documents, lines.length)
-    : new Map([['', [...lines.keys()]]]);
+    : new Map([['', lines.map((_, line) => line)]]);
   const hypotheses = input.documents
     ? hypothesesOf(input, [...groups.keys()])
     : [input.hypothesis as Hypothesis];

@@ -14,8 +14,15 @@ export interface TextKernels {
   mergeRows(steps: Pointer, other: Pointer, left: number, right: number, lead: number): void;
   advanceStrip(strip: Pointer): void;
   recordStrip(strip: Pointer): void;
-  walk(strip: Pointer, frontier: Pointer, from: number, to: number, partners: Pointer): void;
-  cut(strip: Pointer, frontier: Pointer, row: number, finals: Pointer, log: Pointer, logged: number): number;
+  walkStrip(
+    strip: Pointer,
+    frontier: Pointer,
+    cuts: Pointer,
+    cutCount: number,
+    top: number,
+    partners: Pointer,
+  ): void;
+  readCuts(frontier: Pointer, link: number, columns: Pointer, values: Pointer): void;
   alignShortPairs(
     strip: Pointer,
     frontier: Pointer,
@@ -57,16 +64,21 @@ export interface TextKernels {
 
 export type TextWorkspace = Workspace<TextKernels>;
 
-/** Each scheme has a table of roles at the start of every memory. It outlasts jobs, and fills as characters are met. */
-const ROLE_TABLE_BYTES = 4 * 65536;
+/** Each scheme has two tables of roles at the start of every memory. They outlast jobs, and fill as characters are met. */
+const ROLE_TABLE_BYTES = 6 * 65536;
 const MOST_SCHEMES = 24;
 
 const roleFunctions: ((code: number) => number)[] = [];
 
-export function registerRoles(roleOf: (code: number) => number): { scheme: number; roles: Pointer } {
+export function registerRoles(roleOf: (code: number) => number): {
+  scheme: number;
+  roles: Pointer;
+  plain: Pointer;
+} {
   const scheme = roleFunctions.push(roleOf) - 1;
   if (scheme >= MOST_SCHEMES) throw new RangeError('too many schemes');
-  return { scheme, roles: HEAP_START + scheme * ROLE_TABLE_BYTES };
+  const roles = HEAP_START + scheme * ROLE_TABLE_BYTES;
+  return { scheme, roles, plain: roles + 4 * 65536 };
 }
 
 let instance: KernelModule<TextKernels> | undefined;

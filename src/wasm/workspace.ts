@@ -29,6 +29,7 @@ interface ModuleSettings {
 export class Workspace<Kernels> {
   readonly kernels: Kernels;
   /** Views of the whole memory. Growth replaces them, so read these fields again after `allocate`. */
+  u8!: Uint8Array;
   i32!: Int32Array;
   f32!: Float32Array;
   /** The next free address. Set it back to release everything allocated since. */
@@ -47,6 +48,7 @@ export class Workspace<Kernels> {
   }
 
   private refresh(): void {
+    this.u8 = new Uint8Array(this.memory.buffer);
     this.i32 = new Int32Array(this.memory.buffer);
     this.f32 = new Float32Array(this.memory.buffer);
   }
@@ -85,7 +87,10 @@ export class Workspace<Kernels> {
 
   /** Writes a kernel's struct: its 32-bit fields, in the order in which the kernel declares them. */
   struct(fields: Record<string, number>): Pointer {
-    return this.put(Uint32Array.from(Object.values(fields)));
+    const values = Object.values(fields);
+    const pointer = this.allocate(4 * values.length);
+    this.i32.set(values, pointer / 4);
+    return pointer;
   }
 
   bytes(pointer: Pointer, length: number): Uint8Array {

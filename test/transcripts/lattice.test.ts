@@ -66,14 +66,12 @@ test('the consensus can be a sentence that no path has', () => {
     ['z b c', 0.3],
   ];
   const arcs = paths.flatMap(([words, probability], p) =>
-    words
-      .split(' ')
-      .map((word, i) => ({
-        from: i && 2 * p + i + 1,
-        to: i === 2 ? 1 : 2 * p + i + 2,
-        word,
-        score: i ? 0 : Math.log(probability),
-      })),
+    words.split(' ').map((word, i) => ({
+      from: i && 2 * p + i + 1,
+      to: i === 2 ? 1 : 2 * p + i + 2,
+      word,
+      score: i ? 0 : Math.log(probability),
+    })),
   );
   const lattice = { nodes: 8, start: 0, end: 1, arcs };
   expect(nBest(lattice, 1)[0].text).toBe('a b x');

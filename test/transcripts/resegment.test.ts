@@ -12,8 +12,11 @@ const cases = String(fixture('text-cases.jsonl'))
 
 test.each(cases)('$id', ({ kind, reference, hypothesis, options, expect: expected }) => {
   const result = { resegment, wer, bleu, ter }[kind]({ reference, hypothesis, ...options });
-  const near = expected.score === undefined ? {} : { score: expect.closeTo(expected.score, 8) };
-  expect({ ...result, lines: result.segments?.length }).toMatchObject({ ...expected, ...near });
+  const round = (score) => score?.toFixed(8);
+  expect({ ...result, lines: result.segments?.length, score: round(result.score) }).toMatchObject({
+    ...expected,
+    score: round(expected.score),
+  });
 });
 
 /** A talk with dropped sentences, perhaps several references, and full stops here and there. */
