@@ -29,9 +29,9 @@ export async function corpus(): Promise<Table[]> {
   ];
   // The calls have no translation, so the transcript stands in for one.
   const variants = {
-    'asr-transcript alone': ['--corpus', 'asr-transcript'],
-    'the default, without translations': [],
-    'the default, with translations': ['--translation', join(folder, '{talk}.ref')],
+    'asr-transcript, the default without translations': [],
+    'asr-translation, the default with them': ['--translation', join(folder, '{talk}.ref')],
+    'all five': ['--translation', join(folder, '{talk}.ref'), '--corpus', 'all'],
   };
   const peaks: number[] = [];
   const commands = Object.values(variants).map((options, i) => () => {

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { EarshotError, formatCount } from '../errors.js';
 import { corpusPaths, writeCorpus } from '../node/corpus.js';
 import { openTalks } from '../node/talks.js';
-import { CORPUS_KINDS, type CorpusReport } from '../transcripts/corpus.js';
+import { CORPUS_KINDS, CorpusBuilder, type CorpusReport } from '../transcripts/corpus.js';
 import { MOST_PATHS } from '../transcripts/lattice.js';
 import { examples, integerOption, jsonOption } from './options.js';
 import { checkOverwrites, formatTable, percent, print, printJson, printable } from './print.js';
@@ -70,7 +70,9 @@ async function run(manifest: string | undefined, options: Options): Promise<void
   });
   const settings = {
     ...options,
-    corpora: options.corpus?.flatMap((names) => names.toLowerCase().split(',')),
+    corpora: options.corpus?.flatMap((names) =>
+      /^all$/i.test(names) ? CorpusBuilder.all(talks.translated) : names.toLowerCase().split(','),
+    ),
     unit: unitOf(options),
   };
   checkOverwrites(
@@ -94,7 +96,10 @@ export function corpusCommand(program: Command): void {
     .option('--transcript <file>', 'the manual transcripts, likewise')
     .option('--translation <file>', 'their translations, likewise')
     .requiredOption('-o, --output <folder>', 'gets NAME.source and NAME.target for each corpus')
-    .option('--corpus <names...>', `any of ${CORPUS_KINDS.join(', ')}; join with + to concatenate`)
+    .option(
+      '--corpus <names...>',
+      `all, or any of ${CORPUS_KINDS.join(', ')}, joined by + to concatenate; by default asr-translation, else asr-transcript`,
+    )
     .addOption(
       integerOption('--nbest <n>', 'use the n best hypotheses of n-best lists or lattices', 1, MOST_PATHS),
     )
@@ -107,7 +112,7 @@ export function corpusCommand(program: Command): void {
     .addHelpText(
       'after',
       examples(
-        'earshot corpus talks.tsv -o corpora --max-wer 0.5',
+        'earshot corpus talks.tsv -o corpora --corpus all --max-wer 0.5',
         "earshot corpus --asr 'calls/{talk}.ctm' --transcript 'calls/{talk}.txt' -o corpora",
         'earshot corpus --asr train.plf --transcript train.es --translation train.en -d talks.txt --nbest 10 -o corpora',
       ),

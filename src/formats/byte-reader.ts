@@ -69,7 +69,7 @@ export class ByteReader {
 
   /** Up to `count` of the next bytes, not consumed. The view is good until the next call. */
   peek(count: number): Uint8Array {
-    while (this.source && this.end - this.start < count) {
+    while (this.source && this.end - this.start < Math.min(count, this.remaining)) {
       if (this.end === this.buffer.length) this.makeRoom();
       const got = this.source.read(this.buffer.subarray(this.end));
       if (got === 0) break;
@@ -81,8 +81,8 @@ export class ByteReader {
   /** The buffer grows only as bytes really arrive, so a damaged length cannot cause a huge allocation. */
   private makeRoom(): void {
     const held = this.buffer.subarray(this.start, this.end);
-    if (2 * held.length >= this.buffer.length)
-      this.buffer = new Uint8Array(Math.max(2 ** 14, 2 * this.buffer.length));
+    const size = Math.max(this.remaining < CHUNK / 4 ? this.remaining + 1 : 2 ** 14, 2 * this.buffer.length);
+    if (2 * held.length >= this.buffer.length) this.buffer = new Uint8Array(size);
     this.buffer.set(held);
     this.start = 0;
     this.end = held.length;

@@ -6,13 +6,9 @@ import { parseNumber } from './numbers.js';
 import { lineError } from './table.js';
 
 export function looksLikeCtm(lines: readonly string[]): boolean {
-  const rows = lines.filter((line) => line.trim() && !line.startsWith(';;'));
-  return (
-    rows.length > 0 &&
-    rows.every((line) =>
-      /^\s*\S+\s+\S+\s+(\d+[.,]\d+\s+[\d.,]+|\d+\s+\d+[.,]\d+)\s+\S+(\s+\S+){0,3}\s*$/.test(line),
-    )
-  );
+  const isBlank = (line: string): boolean => !line.trim() || line.startsWith(';;');
+  const row = /^\s*\S+\s+\S+\s+(\d+[.,]\d+\s+[\d.,]+|\d+\s+\d+[.,]\d+)\s+\S+(\s+\S+){0,3}\s*$/;
+  return !lines.every(isBlank) && lines.every((line) => isBlank(line) || row.test(line));
 }
 
 export function* readCtm(lines: Iterable<string>): Generator<Piece, void> {

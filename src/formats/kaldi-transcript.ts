@@ -13,16 +13,15 @@ function splitId(line: string): { id: string; text: string } {
   return { id, text: text.trimEnd() };
 }
 
-/** Every line must start with its own id. One line alone could as well start with "Q3", so it must be a plainer case. */
+/** Every line must start with its own id. A line or two could as well start with "Q3", so they must be a plainer case. */
 export function looksLikeKaldiText(lines: readonly string[]): boolean {
-  const ids = lines.filter((line) => line.trim()).map((line) => /\S+/.exec(line)![0]);
-  const plain = ids.length > 2 || ids.every((id) => /_|^utt|^0|-.*-/i.test(id));
-  return (
-    ids.length > 0 &&
-    plain &&
-    new Set(ids).size === ids.length &&
-    ids.every((id) => id.length < 200 && ID.test(id))
-  );
+  const ids = new Set<string>();
+  for (const line of lines) {
+    const id = /\S{1,200}/.exec(line)?.[0];
+    if (id && (ids.has(id) || !ID.test(id))) return false;
+    if (id) ids.add(id);
+  }
+  return ids.size > 2 || (ids.size > 0 && [...ids].every((id) => /_|^utt|^0|-.*-/i.test(id)));
 }
 
 export function* readKaldiText(lines: Iterable<string>): Generator<Piece, void> {

@@ -16,8 +16,8 @@ export function peekText(reader: ByteReader): string {
   return new TextDecoder(encodingOf(reader)).decode(reader.peek(4096));
 }
 
-/** Yields each line without its ending. Blank lines count; a final ending adds none. */
-export function* readLines(input: Bytes | ByteReader): Generator<string, void> {
+/** Yields the lines of each chunk, without their endings. Blank lines count; a final ending adds none. */
+export function* readLineBlocks(input: Bytes | ByteReader): Generator<string[], void> {
   const reader = openContent(input);
   const encoding = encodingOf(reader);
   const decoder = new TextDecoder(encoding, { fatal: true });
@@ -55,6 +55,10 @@ export function* readLines(input: Bytes | ByteReader): Generator<string, void> {
     open = pieces.pop()!;
     if (last && open) pieces.push(open);
     line += pieces.length;
-    for (const piece of pieces) yield piece.endsWith('\r') ? piece.slice(0, -1) : piece;
+    yield pieces.map((piece) => (piece.endsWith('\r') ? piece.slice(0, -1) : piece));
   }
+}
+
+export function* readLines(input: Bytes | ByteReader): Generator<string, void> {
+  for (const block of readLineBlocks(input)) yield* block;
 }

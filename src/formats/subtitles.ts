@@ -11,10 +11,11 @@ const TIMING = /* @__PURE__ */ new RegExp(`^\\s*${TIME}\\s*-->\\s*${TIME}(\\s|$)
 const MARKUP = /<\/?(?:[biuvc]|font|ruby|rt|lang)(?:[\s.][^<>]{0,200})?>|<[\d:.]+>|\{\\[^{}]{0,200}\}/gi;
 
 export function looksLikeSubtitles(lines: readonly string[]): boolean {
-  return lines
-    .filter((line) => line.trim())
-    .slice(0, 2)
-    .some((line) => /^WEBVTT(\s|$)/.test(line) || TIMING.test(line));
+  const first = lines.findIndex((line) => line.trim());
+  return (
+    first >= 0 &&
+    (/^WEBVTT(\s|$)/.test(lines[first]) || lines.slice(first, first + 3).some((line) => TIMING.test(line)))
+  );
 }
 
 export function withoutSpeaker(text: string): string {

@@ -7,7 +7,7 @@ import type { Checksum } from './checksum.js';
 import { looksLikeCtm, readCtm } from './ctm.js';
 import { openContent } from './gzip.js';
 import { looksLikeKaldiText, readKaldiText } from './kaldi-transcript.js';
-import { readLines } from './lines.js';
+import { readLineBlocks } from './lines.js';
 import { looksLikeNbest, readNbest } from './nbest.js';
 import { looksLikePlf, readPlf } from './plf.js';
 import { looksLikeSlf, readSlf } from './slf.js';
@@ -41,7 +41,6 @@ export interface TranscriptOptions {
 }
 
 const SAMPLE_LINES = 50;
-const SAMPLE_LENGTH = 2000;
 
 const BY_NAME: [RegExp, TranscriptFormat][] = [
   [/(^|[\\/])text$/, 'kaldi'],
@@ -54,11 +53,11 @@ const BY_NAME: [RegExp, TranscriptFormat][] = [
 ];
 
 function detect(lines: string[], name = ''): TranscriptFormat {
-  const start = lines.join('\n').trimStart();
-  if (/^(\[\s*)?\{\s*"\w+"\s*:/.test(start) || WHISPER_TSV_HEADER.test(start.split('\n', 1)[0]))
-    return 'whisper';
+  const start = lines.find((line) => line.trim()) ?? '';
+  const opening = /^\s*[[{]/.test(start) ? lines.map((line) => line.slice(0, 100)).join('') : '';
+  if (/^\s*(\[\s*)?\{\s*"\w+"\s*:/.test(opening) || WHISPER_TSV_HEADER.test(start)) return 'whisper';
   if (looksLikeSubtitles(lines)) return 'srt';
-  if (looksLikeXml(lines)) return 'xml';
+  if (looksLikeXml(start)) return 'xml';
   if (looksLikeSlf(lines)) return 'slf';
   if (looksLikePlf(lines)) return 'plf';
   if (looksLikeNbest(lines) || (/\.nbest$/i.test(name) && start.includes('|||'))) return 'nbest';
@@ -69,21 +68,23 @@ function detect(lines: string[], name = ''): TranscriptFormat {
 }
 
 export function* readTranscript(input: Bytes, options: TranscriptOptions = {}): Generator<Piece, void> {
-  const rest = readLines(openContent(input, options.checksum));
-  const head: string[] = [];
-  for (let next; head.length < SAMPLE_LINES && !(next = rest.next()).done;) head.push(next.value);
+  const blocks = readLineBlocks(openContent(input, options.checksum));
+  let head: string[] = [];
+  for (let next; head.length < SAMPLE_LINES && !(next = blocks.next()).done;) head = head.concat(next.value);
   const lines = (function* () {
     yield* head;
-    yield* rest;
+    for (const block of blocks) yield* block;
   })();
-  const sample = head.map((line) => line.slice(0, SAMPLE_LENGTH));
+  const sample = head.slice(0, SAMPLE_LINES);
   const format = checkChoice(
     'format',
     options.format ?? detect(sample, options.name?.replace(/\.gz$/i, '')),
     TRANSCRIPT_FORMATS,
   );
-  if (format === 'text') for (const text of lines) yield { text };
-  else if (format === 'xml') yield* looksTagged(sample) ? readTagged(lines) : readXml(lines);
+  if (format === 'text') {
+    for (const text of head) yield { text };
+    for (const block of blocks) for (const text of block) yield { text };
+  } else if (format === 'xml') yield* looksTagged(sample) ? readTagged(lines) : readXml(lines);
   else if (format !== 'whisper')
     yield* {
       kaldi: readKaldiText,

@@ -9,10 +9,8 @@ const SEGMENT = /^(seg|seekvideo)$/;
 const STRUCTURE = /^(doc|refset|srcset|tstset|mteval|file|transcription)$/;
 const METADATA = /^\s*<\/?(url|keywords|speaker|talkid|title|description|reviewer|translator|doc)[\s>]/i;
 
-export function looksLikeXml(lines: readonly string[]): boolean {
-  return /^\s*<(\?xml|!doctype|(xml|mteval|refset|srcset|tstset|doc|seg|url|talkid)[\s>])/i.test(
-    lines.join('\n'),
-  );
+export function looksLikeXml(start: string): boolean {
+  return /^\s*<(\?xml|!doctype|(xml|mteval|refset|srcset|tstset|doc|seg|url|talkid)([\s>]|$))/i.test(start);
 }
 
 /** A train.tags file has a segment on each line that is not a tag. */

@@ -9,7 +9,7 @@ import { system } from './input.js';
 import { withOutputs } from './output.js';
 import type { Talks } from './talks.js';
 
-const FLUSH_PAIRS = 4096;
+const FLUSH_BYTES = 2 ** 21;
 
 export interface WriteCorpusOptions extends CorpusOptions {
   /** Writes NAME.jsonl in place of NAME.source and NAME.target. */
@@ -55,29 +55,23 @@ export async function writeCorpus(
   await withOutputs(
     outputs.map(({ path }) => path),
     async (files) => {
-      let held: Record<string, Pair[]>[] = [];
-      let [done, pairs] = [0, 0];
-      let writing: Promise<unknown> = Promise.resolve();
-      // Each batch goes to the disk while the next is built.
-      const flush = async (): Promise<void> => {
-        await writing;
-        writing = Promise.all(
-          outputs.map(({ name, side }, i) =>
-            files[i].write([held.map((talk) => format(talk[name], side)).join('')]),
-          ),
-        );
-        [held, pairs] = [[], 0];
-      };
-      try {
-        for (const talk of talks) {
-          held.push(builder.add(talk));
-          options.onProgress?.(++done, talks.count);
-          if ((pairs += talk.transcript.length * (talk.nbest?.length ?? 1)) >= FLUSH_PAIRS) await flush();
+      // Text becomes bytes at once, so that no string outlives its talk.
+      const held = outputs.map((): Buffer[] => []);
+      const flush = (): Promise<unknown> =>
+        Promise.all(held.map((pieces, i) => files[i].write([Buffer.concat(pieces.splice(0))])));
+      let [done, bytes] = [0, 0];
+      for (const talk of talks) {
+        const pairs = builder.add(talk);
+        for (const [i, { name, side }] of outputs.entries()) {
+          held[i].push(Buffer.from(format(pairs[name], side)));
+          bytes += held[i].at(-1)!.length;
         }
+        options.onProgress?.(++done, talks.count);
+        if (bytes < FLUSH_BYTES) continue;
         await flush();
-      } finally {
-        await writing;
+        bytes = 0;
       }
+      await flush();
       const { skipped } = builder.report();
       if (done > 0 && skipped.length === done)
         throw new EarshotError(

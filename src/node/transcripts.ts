@@ -3,11 +3,12 @@
 import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { EarshotError, formatCount } from '../errors.js';
+import type { Bytes } from '../formats/byte-reader.js';
 import { readLines } from '../formats/lines.js';
 import { type TranscriptOptions, readTranscript } from '../formats/transcript.js';
 import { type DecodeOptions, decodePieces } from '../transcripts/decode.js';
 import type { Piece } from '../types.js';
-import { displayName, streamFile } from './input.js';
+import { displayName, streamFile, withFile } from './input.js';
 
 export interface TranscriptFileOptions extends Pick<TranscriptOptions, 'format' | 'byWord'>, DecodeOptions {}
 
@@ -26,15 +27,17 @@ export function streamPieces(
   );
 }
 
+function readDecoded(source: Bytes, path: string, options: TranscriptFileOptions): Iterable<Piece> {
+  return decodePieces(readTranscript(source, { ...options, name: path, checksum: crc32 }), options);
+}
+
 /** The pieces of a file as they are read. Lattices are decoded. */
 export function streamTranscript(path: string, options: TranscriptFileOptions = {}): Generator<Piece, void> {
-  return streamFile(path, (source) =>
-    decodePieces(readTranscript(source, { ...options, name: path, checksum: crc32 }), options),
-  );
+  return streamFile(path, (source) => readDecoded(source, path, options));
 }
 
 export function loadTranscript(path: string, options: TranscriptFileOptions = {}): Piece[] {
-  return [...streamTranscript(path, options)];
+  return withFile(path, (source) => [...readDecoded(source, path, options)]);
 }
 
 /** A document id for each reference line. In a line of several fields, the id is the last if tabs part them, as in WMT's files, else the first. */

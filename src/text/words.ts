@@ -33,8 +33,19 @@ export function lacksSpaces(lines: readonly string[]): boolean {
   return 4 * letters > joined.length && letters / runs >= (spacesBetween > 0 ? 4 : 2);
 }
 
+/** NFC changes nothing below U+0300. */
+function mayCompose(text: string): boolean {
+  return /[\u0300-\uffff]/.test(text);
+}
+
 export function toNfc(text: string): string {
-  return /[\u0300-\uffff]/.test(text) ? text.normalize() : text;
+  return mayCompose(text) ? text.normalize() : text;
+}
+
+/** One call to the normaliser costs less than one for each line. */
+export function linesToNfc(lines: readonly string[]): readonly string[] {
+  const doubtful = lines.filter(mayCompose).join('\n');
+  return doubtful.normalize() === doubtful ? lines : lines.map(toNfc);
 }
 
 function isSpace(char: string): boolean {

@@ -5,7 +5,7 @@ import { Band, STRIP_ROWS } from '../text/band.js';
 import { type Encoded, Lexicon, lineStarts, splitLines } from '../text/lexicon.js';
 import { alignPairs } from '../text/pairs.js';
 import { Walker } from '../text/walker.js';
-import { type Unit, foldedWords, toNfc } from '../text/words.js';
+import { type Unit, foldedWords, linesToNfc, toNfc } from '../text/words.js';
 import { type TextWorkspace, textModule } from '../wasm/text.js';
 
 /** An entry for each line. */
@@ -48,7 +48,7 @@ export function bestCut(referenceLines: readonly (readonly string[])[], text: st
   return textModule().borrow((workspace) => {
     const scheme = foldedWords(unit);
     const lexicon = new Lexicon(workspace);
-    const references = referenceLines.map((lines) => lexicon.encode(lines.map(toNfc), scheme));
+    const references = referenceLines.map((lines) => lexicon.encode(linesToNfc(lines), scheme));
     const original = splitLines(workspace, [text], scheme, true);
     const composed = toNfc(text);
     // NFC changes where words are, but not how many there are.

@@ -30,7 +30,7 @@ export interface Talk {
 }
 
 export interface CorpusOptions {
-  /** Kinds, or several joined by + to concatenate them. Default: all that the first talk allows. */
+  /** Kinds, or several joined by + to concatenate them. Default: asr-translation, or asr-transcript if the first talk has no translation. */
   corpora?: readonly string[];
   /** Leaves out recognised segments whose word error rate, as a fraction, is above this. */
   maxWer?: number;
@@ -90,11 +90,15 @@ export class CorpusBuilder {
     if (options.corpora) this.choose(options.corpora);
   }
 
-  /** The corpora that a talk allows. */
+  /** The paper's main corpus or, without translations, the one for post-processing. */
   static defaults(translated: boolean): string[] {
-    return translated
-      ? ['pseudo-translation', 'asr-translation', 'asr-transcript', 'asr-translation+pseudo-translation']
-      : ['asr-transcript', 'pseudo-transcript'];
+    return [translated ? 'asr-translation' : 'asr-transcript'];
+  }
+
+  /** Every corpus of the paper that such talks allow. */
+  static all(translated: boolean): string[] {
+    const translations = ['pseudo-translation', 'asr-translation', 'asr-translation+pseudo-translation'];
+    return [...(translated ? translations : []), 'asr-transcript', 'pseudo-transcript'];
   }
 
   private choose(names: readonly string[]): Map<string, Kind[]> {

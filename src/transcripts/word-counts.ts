@@ -26,8 +26,8 @@ export class Vocabulary {
 
   number(lines: readonly string[], unspaced: boolean): Numbered {
     const { workspace } = this.lexicon;
-    const encoded = this.lexicon.encode(lines, tokenizerScheme(unspaced ? 'zh' : '13a'));
     workspace.top = Math.max(this.bottom, this.lexicon.top);
+    const encoded = this.lexicon.encode(lines, tokenizerScheme(unspaced ? 'zh' : '13a'));
     return {
       ids: workspace.integers(encoded.ids, encoded.count).slice(),
       starts: lineStarts(workspace, encoded),
@@ -36,16 +36,17 @@ export class Vocabulary {
 }
 
 export class WordCounts {
-  private counts = new Float64Array(0);
+  private counts = new Uint32Array(0);
 
   add({ ids, starts }: Numbered, lines: readonly number[], vocabulary: number): void {
     if (this.counts.length <= vocabulary) {
       const known = this.counts;
-      this.counts = new Float64Array(2 * vocabulary + 1);
+      this.counts = new Uint32Array(2 * vocabulary + 1);
       this.counts.set(known);
     }
     const { counts } = this;
-    for (const line of lines) for (let at = starts[line]; at < starts[line + 1]; at++) counts[ids[at]]++;
+    for (const line of lines)
+      for (let at = starts[line], end = starts[line + 1]; at < end; at++) counts[ids[at]]++;
   }
 
   /** Of several texts together. */

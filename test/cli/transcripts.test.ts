@@ -87,7 +87,7 @@ test('corpus reads a manifest, patterns or joined files alike', () => {
     '--asr talks.ctm --transcript en --translation fr -d abc',
   ];
   for (const [i, way] of ways.entries()) {
-    expect(earshot(`corpus ${way} -o c${i}`)).toMatch(
+    expect(earshot(`corpus ${way} --corpus all -o c${i}`)).toMatch(
       /3 talks.*40.00%\nNo recognition.*: c\n[^]*asr-translation +source +3 +3 +3 +3/,
     );
     expect(['source', 'target'].map((side) => read(`c${i}/asr-translation.${side}`))).toEqual([
@@ -99,7 +99,7 @@ test('corpus reads a manifest, patterns or joined files alike', () => {
   write('calls/b.fr', 'Nuit.\nEncore.\n');
   expectFailure('corpus calls/list.csv -o c0', /b.fr: it has 2 lines, but calls\/b.en has 1/);
   expect(read('c0/asr-translation.source')).toBe('cat\nmat\nnight\n');
-  expect(readdirSync(path('c0'))).toHaveLength(8);
+  expect(readdirSync(path('c0'))).toHaveLength(10);
 });
 
 test('lattices give n-best lists, and n-best corpora', () => {

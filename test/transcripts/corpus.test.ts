@@ -16,7 +16,7 @@ test('pseudo ASR output keeps what is spoken', () => {
 });
 
 test("a talk gives each of the paper's corpora, and one with no recognition is reported", () => {
-  const builder = new CorpusBuilder({ maxWer: 0.5 });
+  const builder = new CorpusBuilder({ corpora: CorpusBuilder.all(true), maxWer: 0.5 });
   const pairs = builder.add(talk);
   expect(sides(pairs['pseudo-translation'])).toEqual([
     'so you can > Donc.',
