@@ -1,5 +1,6 @@
 // Corpus building at the paper's size, and what decoding lattices gains.
 
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,6 +11,13 @@ import { DATA, loadCalls, loadLines, sentencePairs, takeWords } from '../data.js
 import { type Table, race, timed } from '../measure.js';
 
 const [TALKS, WORDS] = [1028, 2_400_000];
+
+/** The calls alone, in a process that is as new as the command's. */
+const TIME_CALLS = `import { readFileSync } from 'node:fs'; import { resegment } from 'earshot';
+  const talks = JSON.parse(readFileSync(process.argv[1]));
+  const start = performance.now();
+  for (const talk of talks) resegment(talk);
+  process.stdout.write(String((performance.now() - start) / 1000));`;
 
 export async function corpus(): Promise<Table[]> {
   const folder = mkdtempSync(join(tmpdir(), 'earshot-bench-'));
@@ -39,8 +47,13 @@ export async function corpus(): Promise<Table[]> {
     peaks[i] = megabytes;
     return seconds;
   });
-  const [calls, ...whole] = await race(
-    [timed(() => talks.map((talk) => resegment(talk).errors)), ...commands],
+  writeFileSync(join(folder, 'talks.json'), JSON.stringify(talks));
+  const cold = (): number =>
+    Number(
+      execFileSync(process.execPath, ['--input-type=module', '-e', TIME_CALLS, join(folder, 'talks.json')]),
+    );
+  const [warm, calls, ...whole] = await race(
+    [timed(() => talks.map((talk) => resegment(talk).errors)), cold, ...commands],
     5,
   );
   rmSync(folder, { recursive: true });
@@ -48,8 +61,10 @@ export async function corpus(): Promise<Table[]> {
     corpora,
     'command, s': whole[i].seconds,
     error: whole[i].error,
-    'resegment calls, s': calls.seconds,
+    'resegment calls in a new process, s': calls.seconds,
     ratio: whole[i].seconds / calls.seconds,
+    'in a warm one, s': warm.seconds,
+    'ratio to that': whole[i].seconds / warm.seconds,
     'peak, MB': peaks[i],
   }));
   return [{ title: `earshot corpus, ${TALKS} talks`, rows }];

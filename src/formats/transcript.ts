@@ -43,7 +43,6 @@ export interface TranscriptOptions {
 const SAMPLE_LINES = 50;
 
 const BY_NAME: [RegExp, TranscriptFormat][] = [
-  [/(^|[\\/])text$/, 'kaldi'],
   [/\.ctm$/i, 'ctm'],
   [/\.(srt|vtt)$/i, 'srt'],
   [/\.json$/i, 'whisper'],
@@ -62,6 +61,8 @@ function detect(lines: string[], name = ''): TranscriptFormat {
   if (looksLikePlf(lines)) return 'plf';
   if (looksLikeNbest(lines) || (/\.nbest$/i.test(name) && start.includes('|||'))) return 'nbest';
   if (looksLikeCtm(lines)) return 'ctm';
+  // Kaldi always calls the file `text`, so there less evidence will do.
+  if (/(^|[\\/])text$/.test(name) && lines.every((line) => /^\s*($|\S*[\d_-])/.test(line))) return 'kaldi';
   return (
     BY_NAME.find(([pattern]) => pattern.test(name))?.[1] ?? (looksLikeKaldiText(lines) ? 'kaldi' : 'text')
   );

@@ -2,6 +2,7 @@
 
 import { EarshotError } from '../errors.js';
 import type { Piece } from '../types.js';
+import { parseNumber } from './numbers.js';
 import { withoutSpeaker } from './subtitles.js';
 import { lineError } from './table.js';
 
@@ -21,9 +22,10 @@ function toPiece({ text, word, start, end, offsets, timestamp }: Segment): Piece
     : Array.isArray(timestamp)
       ? timestamp
       : [start, end];
+  const [first, last] = [from, to].map((time) => parseNumber(String(time)));
   return {
     text: withoutSpeaker(String(text ?? word ?? '')),
-    ...(typeof from === 'number' && { start: from, end: typeof to === 'number' ? to : from }),
+    ...(Number.isFinite(first) && { start: first, end: last ?? first }),
   };
 }
 

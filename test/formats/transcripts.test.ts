@@ -90,7 +90,7 @@ test.each([
   ['1\n00:00:01,500 --> 00:00:02,000\na\n\n2\n00:00:03 -> 4\nb\n', 'x', /line 6 has the timing/],
   ['{"segments": [', 'x', /not valid JSON/],
   ['{"name": "x"}', 'x', /no "segments"/],
-  ['a b\na c\n', 'data/text', /line 2 repeats the utterance id "a"/],
+  ['a1 b\na1 c\n', 'data/text', /line 2 repeats the utterance id "a1"/],
   ['1 ||| a\n0 ||| b\n', 'x', /sort the list/],
   ['<doc docid="1"><seg>cut sh', 'x', /truncated/],
 ])('%j is refused', (content, name, message) => {
