@@ -7,6 +7,7 @@ import Printed from 'cli-table3';
 import { Argument, program } from 'commander';
 import { DATA } from './data.js';
 import type { Table } from './measure.js';
+import { browser, commands } from './suites/interfaces.js';
 import { kernels } from './suites/kernels.js';
 import { corpus, lattices } from './suites/corpus.js';
 import { resegmentation, millionWords } from './suites/resegment.js';
@@ -28,8 +29,9 @@ const USUAL: Record<string, Suite> = {
   scores,
   corpus,
   lattices,
+  commands,
 };
-const LONG: Record<string, Suite> = { 'paper-scale': paperScale, 'million-words': millionWords };
+const LONG: Record<string, Suite> = { 'paper-scale': paperScale, 'million-words': millionWords, browser };
 const SUITES = { ...USUAL, ...LONG };
 
 function format(value: string | number | undefined, column: string): string {

@@ -63,6 +63,7 @@ function bestFirst(tree: Tree, descent: Descent, query: Query): bool {
   while (descent.openedCount + query.scanned < descent.budget) {
     if (child < 0) {
       query.scanned++;
+      descent.sink = touchLeaf(tree, ~child);
       scoreRun(tree, query, ~child);
     } else {
       const place = descent.openedCount++;
@@ -96,6 +97,7 @@ function touchClasses(lines: usize, query: Query): i32 {
 }
 
 function touchLeaf(tree: Tree, leaf: i32): i32 {
+  if (tree.dim > WIDEST_TOUCHED) return 0;
   let sum = tree.ids[leaf * FAN];
   let at = tree.leafRows(leaf).address(0);
   const end = at + 64 * tree.dim - 192;
@@ -125,7 +127,7 @@ function searchLeaves(tree: Tree, descent: Descent, query: Query, leaves: Span<i
     leaves[survivors] = leaf;
     survivors += <i32>(found > 0);
   }
-  if (tree.dim <= WIDEST_TOUCHED) for (let i = 0; i < survivors; i++) sum += touchLeaf(tree, leaves[i]);
+  for (let i = 0; i < survivors; i++) sum += touchLeaf(tree, leaves[i]);
   descent.sink = sum;
   scoreQuadList(tree, query, descent.quads, quadCount);
 }

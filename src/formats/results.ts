@@ -40,7 +40,7 @@ export function* neighbourTable(
     let lines = '';
     for (let rank = 0; rank < counts[query]; rank++) {
       const id = ids[query * k + rank];
-      lines += `${query}${separator}${rank + 1}${separator}${id}${separator}${formatFloat(distances[query * k + rank])}\n`;
+      lines += `${query}${separator}${rank + 1}${separator}${id}${separator}${distances[query * k + rank].toPrecision(9)}\n`;
     }
     yield lines;
   }

@@ -1,8 +1,7 @@
-import { KnnClassifier } from 'earshot';
+import { KnnClassifier, bleu, resegment } from 'earshot';
 import { afterAll, expect, test } from 'vitest';
 import { softmaxRows } from '../../bench/synthetic.js';
-import { ISOLATED, launch, serve } from '../support/browser.js';
-import { ROOT } from '../support/files.js';
+import { ISOLATED, launch, openLibraryPage } from '../../bench/browser.js';
 
 const browser = await launch();
 afterAll(() => browser.close());
@@ -10,14 +9,7 @@ afterAll(() => browser.close());
 test.each([false, true])(
   'a plain page gives the answers of Node (cross-origin isolated: %s)',
   async (isolated) => {
-    const site = await serve(ROOT, isolated ? ISOLATED : {});
-    const page = await browser.newPage();
-    await page.goto(site.url);
-    await page.addScriptTag({
-      type: 'module',
-      content: "import * as earshot from '/dist/index.js'; window.earshot = earshot;",
-    });
-    await page.waitForFunction('window.earshot');
+    const { page, close } = await openLibraryPage(browser, isolated ? ISOLATED : {});
 
     const rows = { data: [...softmaxRows(2000, 10, 3, 1).data], dim: 10 };
     const labels = Array.from({ length: 2000 }, (_, i) => i % 7);
@@ -37,7 +29,7 @@ test.each([false, true])(
       },
       [rows, labels, [...classifier.toBytes()]],
     );
-    site.close();
+    close();
     const predictions = classifier.predict(rows);
     expect(answers).toEqual({
       isolated,
@@ -47,3 +39,25 @@ test.each([false, true])(
     });
   },
 );
+
+test('a page cuts and scores text as Node does', async () => {
+  const { page, close } = await openLibraryPage(browser);
+  const input = {
+    reference: ['Вот дом.', '今天下雨了我们在家喝茶。', 'Café 😀!'],
+    hypothesis: 'вот дом 今天下雪了我们在家喝茶 cafe\u0301 😀',
+  };
+  const answers = await page.evaluate((given) => {
+    const cut = window.earshot.resegment(given);
+    return [
+      cut,
+      window.earshot.bleu({ reference: given.reference, hypothesis: cut.segments, tokenize: 'zh' }).matches,
+    ];
+  }, input);
+  close();
+  const cut = resegment(input);
+  expect(answers).toEqual([
+    cut,
+    bleu({ reference: input.reference, hypothesis: cut.segments, tokenize: 'zh' }).matches,
+  ]);
+  expect(cut.errors).toBe(1);
+});
