@@ -9,11 +9,13 @@ def load(path):
         return json.load(file)
 
 
-def editops(path, hint):
+def editops(path, hint, rehearsals):
     from rapidfuzz.distance import Levenshtein
 
     # A string of code points is the fastest form in which rapidfuzz takes word ids.
     reference, hypothesis = ("".join(map(chr, ids)) for ids in load(path))
+    for _ in range(rehearsals):
+        Levenshtein.editops(reference, hypothesis, score_hint=hint)
     return (
         lambda: Levenshtein.editops(reference, hypothesis, score_hint=hint),
         lambda edits: {"version": version("rapidfuzz"), "result": len(edits)},

@@ -15,13 +15,22 @@ async function compare(python: Python, name: string, call: Call, rounds: number)
     [call.reference.join(' '), call.hypothesis].map((text) => foldedWords(text).join(' ')),
   );
   const path = python.file('ids.json', JSON.stringify(ids));
+  // A process that has just woken finds its caches cold, which would swamp a short call. So both sides rehearse.
+  const rehearsals = referenceWords < 20_000 ? 2 : 0;
+  const own = (): number =>
+    Array.from(
+      { length: rehearsals + 1 },
+      timed(() => resegment(call)),
+    ).at(-1)!;
   const peer = async (): Promise<number> => {
-    const reply = await python.call('text.editops', { path, hint: errors });
+    const reply = await python.call('text.editops', { path, hint: errors, rehearsals });
     if (reply && reply.result !== errors)
       throw new Error(`${name}: rapidfuzz finds ${reply.result} errors, not ${errors}`);
     return reply?.seconds ?? NaN;
   };
-  const [ours, theirs] = await race([timed(() => resegment(call)), peer], rounds);
+  // A short call takes two or three times as long until the engine has optimised it.
+  for (let words = 2e6; referenceWords < 5e5 && words > 0; words -= referenceWords) resegment(call);
+  const [ours, theirs] = await race([own, peer], rounds);
   return {
     input: name,
     words: referenceWords,

@@ -116,9 +116,8 @@ async function run(options: Options): Promise<void> {
   const [hypothesis, baseline] = [load(options.hypFile), options.baseline && load(options.baseline)];
 
   // sacreBLEU would take each phrase of such text as one word. The signature shows what was done instead.
-  const unspaced = options.unit
-    ? options.unit !== 'word'
-    : isUnspacedLanguage(options.language) || lacksSpaces(reference.texts[0]);
+  const unspaced =
+    options.unit !== 'word' && (isUnspacedLanguage(options.language) || lacksSpaces(reference.texts[0]));
   const chinese =
     /^(zh|cmn|yue)/i.test(options.language ?? '') ||
     !reference.texts[0].some((line) => /[\u0e00-\u17ff\u3040-\u30ff]/.test(line));
@@ -134,8 +133,13 @@ async function run(options: Options): Promise<void> {
     noPunct: options.terNoPunct,
     asianSupport: options.terAsianSupport || unspaced,
   };
-  const rate = unspaced ? 'cer' : 'wer';
+  const rate = unspaced || options.unit === 'char' ? 'cer' : 'wer';
   const metrics = options.metrics ?? [rate, 'bleu', 'ter'];
+  if (rate === 'cer' && metrics.includes('wer')) {
+    throw new EarshotError(
+      'this text is taken by character; use -m cer, or --unit word to count what lies between spaces',
+    );
+  }
   const detailed = metrics.find((metric) => metric === 'wer' || metric === 'cer');
   if (!detailed && (options.alignment || options.confusions))
     throw new EarshotError(`alignments and confusions come from the error rate; add ${rate} to -m`);

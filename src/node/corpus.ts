@@ -57,21 +57,29 @@ export async function writeCorpus(
     async (files) => {
       // Text becomes bytes at once, so that no string outlives its talk.
       const held = outputs.map((): Buffer[] => []);
-      const flush = (): Promise<unknown> =>
-        Promise.all(held.map((pieces, i) => files[i].write([Buffer.concat(pieces.splice(0))])));
+      let writing: Promise<unknown> = Promise.resolve();
+      // One batch goes to the disk while the next is built.
+      const flush = async (): Promise<void> => {
+        await writing;
+        writing = Promise.all(held.map((pieces, i) => files[i].write([Buffer.concat(pieces.splice(0))])));
+      };
       let [done, bytes] = [0, 0];
-      for (const talk of talks) {
-        const pairs = builder.add(talk);
-        for (const [i, { name, side }] of outputs.entries()) {
-          held[i].push(Buffer.from(format(pairs[name], side)));
-          bytes += held[i].at(-1)!.length;
+      try {
+        for (const talk of talks) {
+          const pairs = builder.add(talk);
+          for (const [i, { name, side }] of outputs.entries()) {
+            held[i].push(Buffer.from(format(pairs[name], side)));
+            bytes += held[i].at(-1)!.length;
+          }
+          options.onProgress?.(++done, talks.count);
+          if (bytes < FLUSH_BYTES) continue;
+          await flush();
+          bytes = 0;
         }
-        options.onProgress?.(++done, talks.count);
-        if (bytes < FLUSH_BYTES) continue;
         await flush();
-        bytes = 0;
+      } finally {
+        await writing;
       }
-      await flush();
       const { skipped } = builder.report();
       if (done > 0 && skipped.length === done)
         throw new EarshotError(

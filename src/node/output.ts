@@ -1,11 +1,11 @@
 // Writes a file whole or not at all. Libraries for this take the content as one buffer, which caps its size.
 
-import { rmSync } from 'node:fs';
-import { type FileHandle, open, realpath, rename, stat } from 'node:fs/promises';
+import { renameSync, rmSync } from 'node:fs';
+import { type FileHandle, open, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { onExit } from 'signal-exit';
 import { EarshotError, within } from '../errors.js';
-import { explain } from './input.js';
+import { explain, system } from './input.js';
 
 export type Pieces = Iterable<Uint8Array | string>;
 
@@ -50,14 +50,16 @@ export class OutputFile {
     for (const piece of pieces) await this.handle.writeFile(piece).catch((error) => named(this.path, error));
   }
 
-  async commit(): Promise<void> {
-    try {
-      if (this.swap) await this.handle.sync();
-      await this.handle.close();
-      if (this.swap) await rename(this.swap.temporary, this.swap.target);
-    } catch (error) {
-      named(this.path, error);
-    }
+  /** A full disk may show only here. */
+  async close(): Promise<void> {
+    if (this.swap) await this.handle.sync().catch((error) => named(this.path, error));
+    await this.handle.close().catch((error) => named(this.path, error));
+  }
+
+  /** Synchronous, so that no signal is handled between the commits of several files. */
+  commit(): void {
+    const { swap } = this;
+    if (swap) within(this.path, () => system(() => renameSync(swap.temporary, swap.target)));
   }
 
   /** Removes whatever was not committed. */
@@ -77,7 +79,8 @@ export async function withOutputs(
   try {
     for (const path of paths) files.push(await OutputFile.open(path));
     await fill(files);
-    for (const file of files) await file.commit();
+    for (const file of files) await file.close();
+    for (const file of files) file.commit();
   } finally {
     for (const file of files) await file.dispose();
   }

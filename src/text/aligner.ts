@@ -65,11 +65,7 @@ export class Aligner {
     let bound = words;
     // A wider beam finds its way past longer gaps. It is worth trying while it costs little beside the exact pass.
     for (let beam = FIRST_BEAM; beam === FIRST_BEAM ? words > 4 * STRIP_ROWS : 48 * beam < bound; beam *= 4) {
-      for (const stage of stages) {
-        this.band.trimToBeam(beam);
-        this.advance(stage);
-      }
-      const found = this.band.rightValue + columns - this.band.right;
+      const found = this.beamSearch(stages, beam) ?? bound;
       this.band.start(hypothesis, columns);
       if (found === bound) break;
       bound = Math.min(bound, found);
@@ -77,6 +73,17 @@ export class Aligner {
     const end: Cell = [columns, bound, 0, -1];
     const cells = this.trace(stages, [end], true);
     return { distance: end[1], cells };
+  }
+
+  /** The cost of some path. Where little matches, rows are flat and the beam is no saving, so it gives up. */
+  private beamSearch(stages: readonly Stage[], beam: number): number | undefined {
+    const { band } = this;
+    for (const stage of stages) {
+      band.trimToBeam(beam);
+      if (band.right - band.left > 4 * STRIP_ROWS + band.limit / 8) return undefined;
+      this.advance(stage);
+    }
+    return band.rightValue + band.limit - band.right;
   }
 
   private advance(stage: Stage): void {

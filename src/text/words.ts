@@ -14,8 +14,10 @@ const UNSPACED_RUN = /* @__PURE__ */ new RegExp(`[${UNSPACED}][${UNSPACED}\\udc0
 /** Longer than nearly any word of those scripts, even with its marks. */
 const LONG_RUN = 12;
 
-export function isUnspaced(char: string): boolean {
-  return UNSPACED_CHAR.test(char);
+/** Whether the text has a character of those scripts. */
+export function isUnspaced(text: string): boolean {
+  // One range is quicker to search for than many, and rules out most scripts.
+  return /[\u0e00-\ufffd]/.test(text) && UNSPACED_CHAR.test(text);
 }
 
 /** Whether splitting at white space would leave whole phrases as words. */

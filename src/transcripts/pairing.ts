@@ -2,6 +2,7 @@
 
 import { EarshotError, formatCount, quote } from '../errors.js';
 import type { Piece } from '../types.js';
+import { groupBy } from './group-by.js';
 import { missingDocument } from './resegment.js';
 
 type Names = Pick<Piece, 'document' | 'channel' | 'id'>;
@@ -68,15 +69,6 @@ export function documentFinder(
 export function inTimeOrder(pieces: Piece[]): Piece[] {
   const oneRecording = pieces.every(({ channel, document }) => channel && document === pieces[0].document);
   return oneRecording ? pieces.toSorted((a, b) => a.start! - b.start!) : pieces;
-}
-
-function groupBy<T>(items: readonly T[], keyOf: (item: T, position: number) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const [position, item] of items.entries()) {
-    const key = keyOf(item, position);
-    (groups.get(key) ?? groups.set(key, []).get(key)!).push(item);
-  }
-  return groups;
 }
 
 /** Each document's pieces. Every document must have some, and every piece a document. */

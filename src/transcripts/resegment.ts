@@ -5,6 +5,7 @@ import { type References, checkReferences } from '../text/references.js';
 import { UNITS, type Unit, lacksSpaces } from '../text/words.js';
 import type { Progress } from '../types.js';
 import { bestCut } from './best-cut.js';
+import { groupBy } from './group-by.js';
 import { type Hypothesis, Recognition } from './recognition.js';
 
 export interface ResegmentInput {
@@ -76,10 +77,7 @@ function linesByDocument(documents: readonly string[], lines: number): Map<strin
       `there are ${formatCount(documents.length)} document ids for ${formatCount(lines)} reference lines; give one for each line`,
     );
   }
-  const groups = new Map<string, number[]>();
-  for (const [line, id] of documents.entries())
-    (groups.get(String(id)) ?? groups.set(String(id), []).get(String(id))!).push(line);
-  return groups;
+  return groupBy([...documents.keys()], (line) => String(documents[line]));
 }
 
 /** Cuts one document, and writes its segments to `lines` of the result. */

@@ -51,6 +51,7 @@ test('score prints each metric, confusions, an alignment and a paired test', () 
   expect(scores.ter).toMatchObject({ score: 0, bootstrap: { low: 0, high: 0, baseline: { score: 50 } } });
   write('long-zh', '今天下雨了我们在家喝茶\n');
   expect(earshot('score -r long-zh -t long-zh')).toMatch(/^CER +0.00%[^]*BLEU +100.00.*tok:zh[^]*asian:yes/);
+  expectFailure('score -r ref -t ref --unit char -m wer', /use -m cer/);
 });
 
 test('score matches Kaldi utterances by id', () => {

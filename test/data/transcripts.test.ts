@@ -48,6 +48,25 @@ test.each([
   expect(segments.filter(Boolean).join(' ')).toBe(hypothesis.trim());
 });
 
+test('300,000 hard words, too many to save every row of, are cut with the errors claimed', () => {
+  const ids = readdirSync(dataPath('transcripts/earnings21/train')).flatMap(
+    (name) => /^(\d+)\.ref/.exec(name)?.[1] ?? [],
+  );
+  const calls = [...ids, ...ids.slice(0, 6)].map((id) => ({
+    reference: call('train', id, 'ref'),
+    hypothesis: call('train', id, 'librispeech')[0],
+  }));
+  const reference = calls.flatMap((one) => one.reference);
+  const { errors, segments } = resegment({ reference, hypothesis: calls.map((one) => one.hypothesis) });
+  expect(
+    segments.reduce(
+      (sum, segment, i) => sum + editDistance(foldedWords(reference[i]), foldedWords(segment)),
+      0,
+    ),
+  ).toBe(errors);
+  expect(errors).toBeLessThanOrEqual(calls.reduce((sum, one) => sum + resegment(one).errors, 0));
+});
+
 const SETS = {
   transcripts: (name) => lines('transcripts/reference', name),
   translation: (name) => lines('translation/fisher-callhome', `${name}.gz`),
