@@ -27,7 +27,7 @@ export function latin1(bytes: Uint8Array): string {
   return String.fromCharCode(...bytes);
 }
 
-export function concatenate(pieces: readonly Uint8Array[], whole: Uint8Array): Uint8Array {
+export function concatenate<T extends Uint8Array | Float32Array>(pieces: readonly T[], whole: T): T {
   let at = 0;
   for (const piece of pieces) {
     whole.set(piece, at);

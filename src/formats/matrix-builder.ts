@@ -3,6 +3,7 @@
 import { EarshotError, quote } from '../errors.js';
 import { allocateArray } from '../memory.js';
 import type { Matrix, Utterance } from '../types.js';
+import { concatenate } from './byte-reader.js';
 
 const BLOCK = 2 ** 20;
 
@@ -51,15 +52,10 @@ export class MatrixBuilder {
     if (this.rows === 0)
       throw new EarshotError('it holds no rows of numbers; check that the step that wrote it succeeded');
     this.closeBlock();
-    let data = this.blocks[0];
-    if (this.blocks.length > 1) {
-      data = allocateArray(Float32Array, this.rows * this.dim, 'the matrix');
-      let at = 0;
-      for (const block of this.blocks) {
-        data.set(block, at);
-        at += block.length;
-      }
-    }
+    const data =
+      this.blocks.length > 1
+        ? concatenate(this.blocks, allocateArray(Float32Array, this.rows * this.dim, 'the matrix'))
+        : this.blocks[0];
     return {
       data,
       dim: this.dim,

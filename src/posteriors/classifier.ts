@@ -67,11 +67,6 @@ export class KnnClassifier<L extends Label = Label> {
     return new KnnClassifier(PosteriorIndex.build(matrix, options), classes, codes, settings);
   }
 
-  /** The label of the exemplar with this id. */
-  labelOf(id: number): L | undefined {
-    return this.classes[this.codes[id]];
-  }
-
   /** One label for each query. */
   predict(queries: Rows, options: PredictOptions = {}): L[] {
     const predictions: L[] = [];
