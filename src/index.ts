@@ -1,25 +1,25 @@
 export { EarshotError } from './errors.js';
 export type { LevelStatistics } from './posteriors/buckets.js';
-export {
-  type FitOptions,
-  KnnClassifier,
-  type PredictOptions,
-  type VoteOptions,
-} from './posteriors/classifier.js';
+export { type FitOptions, KnnClassifier, type PredictOptions } from './posteriors/classifier.js';
+export type { Context } from './posteriors/context/offsets.js';
 export type { Confusion, Evaluation } from './posteriors/evaluation.js';
 export type { LabelList } from './posteriors/labels.js';
 export type { Rows } from './posteriors/matrix.js';
 export type { Neighbours } from './posteriors/neighbours.js';
 export {
   type BuildOptions,
-  type Mode,
   PosteriorIndex,
   type SearchCost,
   type SearchOptions,
 } from './posteriors/posterior-index.js';
-export type { Input } from './posteriors/row-buffer.js';
+export type { Input, SearchMetric } from './posteriors/row-buffer.js';
+export type { Mode } from './posteriors/searcher.js';
+export { quantize } from './posteriors/quantize.js';
+export type { FoldOptions, FoldUnit } from './posteriors/tuning/folds.js';
+export { type Candidate, type TuneOptions, type Tuning, tune } from './posteriors/tuning/tune.js';
 export type { Weights } from './posteriors/vote.js';
-export type { Label, Labels, Lattice, Matrix, Piece, Progress, TimedText, Utterance } from './types.js';
+export type { VoteOptions } from './posteriors/vote-settings.js';
+export type { Label, Labels, Lattice, Matrix, Piece, Progress, Quantized, RowRange, Segment, TimedText, Utterance } from './types.js';
 
 export { type BleuOptions, type BleuScore, bleu } from './metrics/bleu.js';
 export {

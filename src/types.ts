@@ -10,12 +10,29 @@ export interface Matrix {
   columns?: string[];
 }
 
+export interface Quantized {
+  /** As probabilities. */
+  posteriors: Matrix;
+  /** Their keys, laid out alike: each class's level, from 0 to 2^bits - 1. */
+  levels: Uint8Array;
+  bits: number;
+}
+
 /** Rows `start` up to, and without, `end`. */
-export interface Utterance {
-  id: string;
+export interface RowRange {
   start: number;
   end: number;
+}
+
+export interface Utterance extends RowRange {
+  id: string;
   speaker?: string;
+}
+
+/** A stretch of frames with one label, such as a phone or a word. */
+export interface Segment<L extends Label = Label> extends RowRange {
+  label?: L;
+  utterance?: string;
 }
 
 export type Label = number | string;

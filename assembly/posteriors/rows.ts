@@ -101,3 +101,8 @@ export function toUnit(row: Span<f32>, dim: i32, unit: Span<f32>): f32 {
   }
   return <f32>norm;
 }
+
+/** The Hellinger distance of two rows is the cosine distance of their square roots. */
+export function takeRoots(values: Span<f32>, count: i32): void {
+  for (let i = 0; i < count; i += 4) values.setVector(i, f32x4.sqrt(values.vector(i)));
+}

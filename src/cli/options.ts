@@ -3,7 +3,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { formatCount } from '../errors.js';
 import { MAX_K } from '../posteriors/neighbours.js';
-import { MODES } from '../posteriors/posterior-index.js';
+import { MODES } from '../posteriors/searcher.js';
 import { INPUTS } from '../posteriors/row-buffer.js';
 import { WEIGHTS } from '../posteriors/vote.js';
 

@@ -1,88 +1,69 @@
-import { EarshotError, checkChoice, checkInteger } from '../errors.js';
+import { EarshotError, quote } from '../errors.js';
 import type { Bytes } from '../formats/byte-reader.js';
 import { ModelReader, type Section, damagedModel, jsonSection, modelToBytes } from '../formats/model-file.js';
 import { allocateArray } from '../memory.js';
 import type { Label, Matrix } from '../types.js';
+import { requireUtterances, toOffsets } from './context/offsets.js';
+import { type Election, type Outcome, elect } from './election.js';
 import { type Evaluation, type Truth, evaluate, matchTruth } from './evaluation.js';
-import { type Codes, type LabelList, allocateCodes, encodeLabels } from './labels.js';
+import { type Codes, type LabelList, allocateCodes, columnsOfClasses, encodeLabels } from './labels.js';
 import { type Rows, orderColumns, rowCount, toMatrix } from './matrix.js';
-import { MAX_K } from './neighbours.js';
-import {
-  type BuildOptions,
-  MODES,
-  type Mode,
-  PosteriorIndex,
-  type SearchOptions,
-} from './posterior-index.js';
-import { Ballot, WEIGHTS, type Weights } from './vote.js';
+import { type BuildOptions, PosteriorIndex, type SearchOptions } from './posterior-index.js';
+import { isHashed } from './searcher.js';
+import { Electorate } from './vote.js';
+import { type VoteOptions, type VoteSettings, settle } from './vote-settings.js';
 
 /** The paper's k: over all rows, in a 1-bit bucket, and in a finer one. */
 const [ALL_ROWS_K, ONE_BIT_K, FINER_K] = [150, 20, 11];
 
-/** Neighbours held at once. Large blocks search faster, since their queries share more leaves. */
-const BLOCK_SLOTS = 2 ** 23;
-
-/** Stored with the model. Each call can override them. */
-export interface VoteOptions {
-  /** Default: the paper's. That is 150, or in its two modes 20 in a 1-bit bucket and 11 in a finer one. */
-  k?: number;
-  /** Default 'exact'. */
-  mode?: Mode;
-  /** 'distance' weights a neighbour by 1 / distance. Default 'uniform'. */
-  weights?: Weights;
-}
-
 export interface FitOptions extends BuildOptions, VoteOptions {}
 export interface PredictOptions extends VoteOptions, Pick<SearchOptions, 'input' | 'onProgress'> {}
 
-export type VoteSettings = VoteOptions & Required<Omit<VoteOptions, 'k'>>;
-
-function settle(options: VoteOptions, defaults: VoteOptions = {}): VoteSettings {
-  const k = options.k ?? defaults.k;
-  return {
-    k: k === undefined ? k : checkInteger('k', k, 1, MAX_K),
-    mode: checkChoice('mode', options.mode ?? defaults.mode ?? 'exact', MODES),
-    weights: checkChoice('weights', options.weights ?? defaults.weights ?? 'uniform', WEIGHTS),
-  };
+export function requireColumns(classes: readonly Label[], dim: number, names?: readonly string[]): number[] {
+  const columns = columnsOfClasses(classes, dim, names);
+  if (columns) return columns;
+  throw new EarshotError(
+    `mix needs each label's column, but labels such as ${quote(classes[0])} are not all column numbers or names; name the columns (--classes), or leave mix at 0`,
+  );
 }
 
 /** Labels rows of posteriors by a vote of their nearest exemplars. */
 export class KnnClassifier<L extends Label = Label> {
-  private constructor(
+  /** @internal */
+  readonly electorate: Electorate;
+
+  /** @internal */
+  constructor(
     readonly index: PosteriorIndex,
     /** The distinct labels in rising order: the columns of `predictProba`. */
     readonly classes: readonly L[],
-    private readonly codes: Codes,
+    codes: Codes,
     readonly settings: Readonly<VoteSettings>,
-  ) {}
+  ) {
+    this.electorate = new Electorate(codes, classes.length, index.utterances);
+  }
 
   static fit<L extends Label = number>(
     exemplars: Rows,
     labels: LabelList<L>,
     options: FitOptions = {},
   ): KnnClassifier<L> {
-    const settings = settle(options);
+    const settings = settle(options, toOffsets(options.context));
     const matrix = toMatrix(exemplars);
     const { classes, codes } = encodeLabels(labels, rowCount(matrix));
+    if (settings.mix > 0) requireColumns(classes, matrix.dim, matrix.columns);
+    if (settings.spread > 0) requireUtterances(matrix);
     return new KnnClassifier(PosteriorIndex.build(matrix, options), classes, codes, settings);
   }
 
   /** One label for each query. */
   predict(queries: Rows, options: PredictOptions = {}): L[] {
-    const predictions: L[] = [];
-    this.vote(queries, options, (ballot) => predictions.push(this.classes[ballot.winner()]));
-    return predictions;
+    return this.labelsOf(this.vote(queries, options, false));
   }
 
   /** Each class's share of the vote: a row for each query, and a column for each of `classes`. */
   predictProba(queries: Rows, options: PredictOptions = {}): Matrix {
-    const matrix = toMatrix(queries, this.index.dim);
-    const dim = this.classes.length;
-    const data = allocateArray(Float32Array, rowCount(matrix) * dim, 'the probabilities');
-    this.vote(matrix, options, ({ voted, votes, total }, row) => {
-      for (const code of voted) data[row * dim + code] = votes[code] / total;
-    });
-    return { data, dim };
+    return { data: this.vote(queries, options, true).shares!, dim: this.classes.length };
   }
 
   /** Predicts, and scores the predictions against the true labels. */
@@ -102,22 +83,45 @@ export class KnnClassifier<L extends Label = Label> {
     );
   }
 
-  private vote(queries: Rows, options: PredictOptions, use: (ballot: Ballot, row: number) => void): void {
-    const { k: given, mode, weights } = settle(options, this.settings);
-    const hashed = mode === 'single-level' || mode === 'multi-level';
-    const k = given ?? (hashed ? FINER_K : ALL_ROWS_K);
-    const job = this.index.plan(queries, { ...options, mode }, k, given ?? ONE_BIT_K);
-    const slots = Math.min(this.index.size, job.ks?.reduce((a, b) => Math.max(a, b), 1) ?? k);
-    const ballot = new Ballot(this.codes, this.classes.length, weights);
-    const total = rowCount(job.queries);
-    const block = Math.floor(BLOCK_SLOTS / slots);
-    for (let first = 0; first < total; first += block) {
-      const { neighbours } = this.index.run(job, slots, first, Math.min(block, total - first));
-      for (let i = 0; i < neighbours.counts.length; i++) {
-        ballot.count(neighbours, i, job.ks?.[first + i] ?? k);
-        use(ballot, first + i);
-      }
+  /** @internal */
+  labelsOf({ winners }: Outcome): L[] {
+    const labels: L[] = [];
+    for (let row = 0; row < winners.length; row++) labels.push(this.classes[winners[row]]);
+    return labels;
+  }
+
+  /** @internal Checks a call's queries and options. */
+  plan(queries: Rows, options: PredictOptions): Election {
+    const { index } = this;
+    const { k: given, mode, ...settings } = settle(options, index.context, this.settings);
+    const k = given ?? (isHashed(mode) ? FINER_K : ALL_ROWS_K);
+    const matrix = toMatrix(queries, index.dim);
+    if (settings.spread > 0) {
+      if (!index.utterances)
+        throw new EarshotError('the exemplars had no utterance bounds; fit again with them, or leave spread at 0');
+      requireUtterances(matrix);
     }
+    const names = index.columns ?? matrix.columns;
+    const columns = settings.mix > 0 ? requireColumns(this.classes, index.dim, names) : undefined;
+    const job = index.plan(matrix, { ...options, mode }, k, given ?? ONE_BIT_K);
+    const most = job.ks?.reduce((a, b) => Math.max(a, b), 1) ?? k;
+    return { ...settings, job, columns, k: Math.min(index.size, most) };
+  }
+
+  /** @internal */
+  allocateOutcome(queries: number, withShares: boolean): Outcome {
+    const shares = withShares
+      ? allocateArray(Float32Array, queries * this.classes.length, 'the probabilities')
+      : undefined;
+    return { winners: new Int32Array(queries), shares };
+  }
+
+  /** @internal */
+  vote(queries: Rows, options: PredictOptions, withShares: boolean): Outcome {
+    const election = this.plan(queries, options);
+    const outcome = this.allocateOutcome(rowCount(election.job.queries), withShares);
+    elect(this.index, this.electorate, election, 0, outcome);
+    return outcome;
   }
 
   /** Gives up the index's memory. */
@@ -137,7 +141,7 @@ export class KnnClassifier<L extends Label = Label> {
   /** @internal */
   sections(): Section[] {
     const description = { classes: this.classes, ...this.settings };
-    return [...this.index.sections(), jsonSection('classifier', description), ['labels', this.codes]];
+    return [...this.index.sections(), jsonSection('classifier', description), ['labels', this.electorate.codes]];
   }
 
   /** @internal Reads a whole model file, which holds a bare index if it has no labels. */
@@ -150,7 +154,7 @@ export class KnnClassifier<L extends Label = Label> {
       const codes = reader.into('labels', allocateCodes(classes.length, index.size));
       if (codes.some((code) => code >= classes.length))
         throw damagedModel('a label is not among its classes');
-      model = new KnnClassifier(index, classes, codes, settle(settings));
+      model = new KnnClassifier(index, classes, codes, settle(settings, index.context));
     }
     reader.finish();
     return model;

@@ -34,7 +34,7 @@ export function argmax({ data, dim }: Matrix, row: number): number {
 }
 
 /** The true classes in the model's own terms: 7 for "7", or a column's number for its name. */
-function matchClasses<L extends Label>(
+export function matchClasses<L extends Label>(
   truth: readonly Label[],
   classes: readonly L[],
   dim: number,
@@ -71,7 +71,7 @@ export function matchTruth<L extends Label>(
   return { classes: matched, codes: given.codes, columns };
 }
 
-function confusionOf<L extends Label>(
+export function confusionOf<L extends Label>(
   classes: readonly L[],
   truth: EncodedLabels<L>,
   predictions: readonly L[],

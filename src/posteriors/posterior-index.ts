@@ -1,32 +1,29 @@
-import { EarshotError, checkChoice, checkInteger, formatCount } from '../errors.js';
+import { EarshotError, checkChoice, checkInteger } from '../errors.js';
 import type { Bytes } from '../formats/byte-reader.js';
-import { ModelReader, type Section, damagedModel, jsonSection, modelToBytes } from '../formats/model-file.js';
-import { checkRoom } from '../memory.js';
+import { ModelReader, type Section, jsonSection, modelToBytes } from '../formats/model-file.js';
 import type { Progress, Utterance } from '../types.js';
-import { FAN } from '../wasm/posteriors.js';
 import { Buckets, type KeptBuckets, type LevelStatistics } from './buckets.js';
-import { buildPart } from './build-part.js';
 import { takeCensus } from './census.js';
-import {
-  MAX_DIM,
-  type Rows,
-  checkColumns,
-  checkUtterances,
-  orderColumns,
-  rowCount,
-  toMatrix,
-} from './matrix.js';
+import { type Context, requireUtterances, toOffsets } from './context/offsets.js';
+import { type Description, MAX_ROWS, bucketCount, readDescription } from './description.js';
+import { type Rows, checkColumns, checkUtterances, orderColumns, rowCount, toMatrix } from './matrix.js';
 import { MAX_K, type Neighbours, allocateNeighbours, mergeNeighbours } from './neighbours.js';
-import { Part, type PartShape, bytesPerRow, mostPartRows } from './part.js';
-import { INPUTS, type Input, type Posteriors, refuseProbabilitiesAsLogits } from './row-buffer.js';
-import { type SearchJob, Searcher } from './searcher.js';
-
-export const MODES = ['exact', 'single-level', 'multi-level', 'exhaustive'] as const;
-export type Mode = (typeof MODES)[number];
-
-const MAX_ROWS = 2 ** 31 - 1;
+import { buildParts, checkIndexRoom, readPart, searcherFor } from './parts.js';
+import {
+  INPUTS,
+  type Input,
+  METRICS,
+  type Posteriors,
+  type SearchMetric,
+  refuseProbabilitiesAsLogits,
+} from './row-buffer.js';
+import { type Mode, type Part, type SearchJob, type Searcher, checkMode, isHashed } from './searcher.js';
 
 export interface BuildOptions {
+  /** 'hellinger' compares the rows' square roots. Default 'cosine'. */
+  metric?: SearchMetric;
+  /** The frames to stack, within each of the rows' utterances. Default 0: single frames. */
+  context?: Context;
   /** Bits a class in the finest key, 1 to 4. Default 2. */
   bits?: number;
   /** The paper's two modes search no smaller bucket. Default 500. */
@@ -56,41 +53,26 @@ export interface SearchCost {
   rowsScanned: number;
 }
 
-/** What the model file says of an index, besides its arrays. */
-interface Description {
-  dim: number;
-  minBucketSize: number;
-  input: Input;
-  levels: LevelStatistics[];
-  columns?: string[];
-  utterances?: Utterance[];
+interface Live {
+  parts: Part[];
+  searchers: Searcher[];
+  buckets: Buckets;
 }
 
-function counter(total: number, onProgress?: Progress): (count: number) => void {
+export function counter(total: number, onProgress?: Progress): (count: number) => void {
   let done = 0;
-  return (count) => onProgress?.((done += count), total);
+  return (count) => onProgress?.((done = Math.min(done + count, total)), total);
 }
 
-function isSound({ dim, input, levels }: Description, shapes: PartShape[]): boolean {
-  const counts = [dim, ...levels.map((level) => level.buckets), ...shapes.flatMap(Object.values)];
-  return (
-    counts.every((count) => Number.isInteger(count) && count >= 0) &&
-    dim >= 2 &&
-    dim <= MAX_DIM &&
-    levels.length >= 1 &&
-    levels.length <= 4 &&
-    INPUTS.includes(input) &&
-    shapes.length > 0 &&
-    shapes.every(({ size, leaves, nodes }) => size > 0 && size <= leaves * FAN && nodes < leaves)
-  );
-}
-
-/** Nearest neighbours by cosine among rows of class posteriors. */
+/** Nearest neighbours among rows of class posteriors. */
 export class PosteriorIndex {
   /** The number of rows. */
   readonly size: number;
   /** The number of classes. */
   readonly dim: number;
+  readonly metric: SearchMetric;
+  /** The offsets of the stacked frames, rising. [0] for single frames. */
+  readonly context: readonly number[];
   readonly bits: number;
   readonly minBucketSize: number;
   readonly input: Input;
@@ -98,7 +80,7 @@ export class PosteriorIndex {
   readonly levels: readonly LevelStatistics[];
   readonly columns?: readonly string[];
   readonly utterances?: readonly Utterance[];
-  private live?: { searchers: Searcher[]; buckets: Buckets };
+  private live?: Live;
 
   private constructor(
     private readonly description: Description,
@@ -107,6 +89,8 @@ export class PosteriorIndex {
   ) {
     this.size = parts.reduce((sum, part) => sum + part.shape.size, 0);
     this.dim = description.dim;
+    this.metric = description.metric;
+    this.context = description.context;
     this.bits = description.levels.length;
     this.minBucketSize = description.minBucketSize;
     this.input = description.input;
@@ -114,7 +98,7 @@ export class PosteriorIndex {
     this.columns = description.columns;
     this.utterances = description.utterances;
     const buckets = new Buckets(parts[0].workspace, this.dim, this.levels, kept);
-    this.live = { searchers: parts.map((part) => new Searcher(part)), buckets };
+    this.live = { parts, searchers: parts.map(searcherFor), buckets };
   }
 
   /** Row i of `exemplars` gets id i. The rows are copied. */
@@ -126,19 +110,18 @@ export class PosteriorIndex {
     const { dim, columns, utterances } = rows;
     const size = rowCount(rows);
     if (size === 0) throw new EarshotError('there are no rows to index; give at least one');
-    if (utterances) checkUtterances(utterances, size);
+    const metric = checkChoice('metric', options.metric ?? 'cosine', METRICS);
+    const stacking = { dim, metric, context: toOffsets(options.context) };
+    if (stacking.context.length > 1) requireUtterances(rows);
+    else if (utterances) checkUtterances(utterances, size);
     if (columns) checkColumns(columns, dim);
-    checkRoom(`an index of ${formatCount(size)} rows`, size * bytesPerRow(dim));
+    checkIndexRoom(stacking, size);
 
     const advance = counter(2 * size, options.onProgress);
     const census = takeCensus(rows, bits, minBucketSize, advance);
-    const partRows = Math.ceil(size / Math.ceil(size / (options.partRows ?? mostPartRows(dim))));
-    const parts: Part[] = [];
-    for (let first = 0; first < size; first += partRows) {
-      parts.push(buildPart(rows, census, first, Math.min(partRows, size - first), advance));
-    }
+    const parts = buildParts(rows, stacking, census, advance, options.partRows);
     const description = structuredClone({
-      dim,
+      ...stacking,
       minBucketSize,
       input,
       levels: census.levels,
@@ -171,14 +154,15 @@ export class PosteriorIndex {
   toQueries(queries: Rows, input?: Input): Posteriors {
     const matrix = toMatrix(queries, this.dim);
     if (!input && this.input === 'logits') refuseProbabilitiesAsLogits(matrix);
-    const { data, dim, utterances } = orderColumns(matrix, this.columns);
+    const { data, dim, utterances = [] } = orderColumns(matrix, this.columns);
+    if (this.context.length > 1) requireUtterances(matrix);
     return { data, dim, utterances, input: checkChoice('input', input ?? this.input, INPUTS) };
   }
 
   /** @internal Chooses each query's bucket. One with fewer than k rows, or `oneBitK` at 1 bit, gives way to all rows. */
   plan(rows: Rows, options: SearchOptions, k: number, oneBitK = k): SearchJob {
     const { buckets: table, searchers } = this.open();
-    const mode = checkChoice('mode', options.mode ?? 'exact', MODES);
+    const mode = checkMode(options.mode ?? 'exact', this.context);
     const queries = this.toQueries(rows, options.input);
     const { onProgress } = options;
     // The callback may free the index, whose memory could then belong to another.
@@ -188,15 +172,14 @@ export class PosteriorIndex {
         onProgress(done, total);
         this.open();
       });
-    if (mode === 'exact' || mode === 'exhaustive')
-      return { queries, exhaustive: mode === 'exhaustive', advance };
+    if (!isHashed(mode)) return { queries, mode, advance };
     const buckets = table.route(queries, mode === 'single-level' ? this.bits : 1);
     const ks = new Int32Array(buckets.length);
     for (let i = 0; i < buckets.length; i++) {
       ks[i] = (buckets[i] < 0 ? this.bits === 1 : buckets[i] < table.starts[1]) ? oneBitK : k;
       if (buckets[i] >= 0 && table.kept.sizes[buckets[i]] < ks[i]) buckets[i] = -1;
     }
-    return { queries, exhaustive: false, buckets, ks, advance };
+    return { queries, mode, buckets, ks, advance };
   }
 
   /** @internal Searches `count` of a job's queries, from `first` on. */
@@ -217,18 +200,24 @@ export class PosteriorIndex {
     return { neighbours, scanned };
   }
 
+  /** For each number of bits, the size of each kept bucket. */
+  get bucketSizes(): number[][] {
+    const { starts, kept } = this.open().buckets;
+    return this.levels.map((_, i) => [...kept.sizes.subarray(starts[i], starts[i + 1])]);
+  }
+
   /** The WebAssembly memory that the index holds. */
   get byteLength(): number {
-    return this.live?.searchers.reduce((sum, { part }) => sum + part.workspace.byteLength, 0) ?? 0;
+    return this.live?.parts.reduce((sum, part) => sum + part.workspace.byteLength, 0) ?? 0;
   }
 
   /** Gives up the index's memory now, rather than when it is collected. Earlier results stay valid. */
   free(): void {
-    for (const { part } of this.live?.searchers ?? []) part.workspace.release();
+    for (const part of this.live?.parts ?? []) part.workspace.release();
     this.live = undefined;
   }
 
-  private open(): { searchers: Searcher[]; buckets: Buckets } {
+  private open(): Live {
     if (!this.live) throw new EarshotError('this index has been freed; build or load it again');
     return this.live;
   }
@@ -248,33 +237,24 @@ export class PosteriorIndex {
 
   /** @internal */
   sections(): Section[] {
-    const { searchers, buckets } = this.open();
+    const { parts, buckets } = this.open();
     return [
-      jsonSection('index', { ...this.description, parts: searchers.map(({ part }) => part.shape) }),
+      jsonSection('index', { ...this.description, parts: parts.map((part) => part.shape) }),
       ['bucketSizes', buckets.kept.sizes],
       ['bucketKeys', buckets.kept.keys],
-      ...searchers.flatMap(({ part }) => part.sections()),
+      ...parts.flatMap((part) => part.sections()),
     ];
   }
 
   /** @internal */
   static read(reader: ModelReader): PosteriorIndex {
-    const { parts: shapes, ...description } =
-      reader.json<Description & { parts: PartShape[] }>('index') ?? {};
-    if (!Array.isArray(shapes) || !Array.isArray(description.levels) || !isSound(description, shapes)) {
-      throw damagedModel('its description is malformed');
-    }
-    const buckets = description.levels.reduce((sum, level) => sum + level.buckets, 0);
-    reader.expect(shapes.reduce((sum, { leaves }) => sum + leaves * FAN * description.dim * 4, buckets * 4));
+    const { description, shapes } = readDescription(reader);
+    const buckets = bucketCount(description);
     const kept = {
       sizes: reader.into('bucketSizes', new Int32Array(buckets)),
       keys: reader.bytes('bucketKeys'),
     };
-    const parts = shapes.map((shape) => {
-      const part = new Part(description.dim, shape, buckets);
-      part.read(reader);
-      return part;
-    });
+    const parts = shapes.map((shape) => readPart(reader, shape, description, buckets));
     return new PosteriorIndex(description, parts, kept);
   }
 }

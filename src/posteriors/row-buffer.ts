@@ -10,6 +10,9 @@ import { rowCount } from './matrix.js';
 export const INPUTS = ['probabilities', 'log-probabilities', 'logits'] as const;
 export type Input = (typeof INPUTS)[number];
 
+export const METRICS = ['cosine', 'hellinger'] as const;
+export type SearchMetric = (typeof METRICS)[number];
+
 /** Rows and how to read their values. */
 export interface Posteriors extends Matrix {
   input: Input;
@@ -65,9 +68,11 @@ export class RowBuffer {
   readonly capacity: number;
   readonly pointer: Pointer;
 
+  /** For the Hellinger metric, rows arrive as the square roots of their probabilities. */
   constructor(
     private readonly workspace: PosteriorWorkspace,
     dim: number,
+    private readonly metric?: SearchMetric,
   ) {
     this.capacity = Math.max(16, Math.min(256, Math.floor(32768 / dim)));
     this.pointer = workspace.allocate(this.capacity * dim * 4);
@@ -86,6 +91,7 @@ export class RowBuffer {
       f32.set(count * dim === data.length ? data : data.subarray(start * dim, (start + count) * dim), to);
     const invalid = kernels.toProbabilities(this.pointer, count, dim, INPUTS.indexOf(rows.input));
     if (invalid >= 0) throw invalidRow(rows, order ? order[start + invalid] : start + invalid);
+    if (this.metric === 'hellinger') kernels.takeRoots(this.pointer, count * dim);
   }
 
   /** Loads rows `first` to `end` in order, and calls `use` on each chunk. */

@@ -15,6 +15,7 @@ export interface PosteriorKernels {
   QUERY_BYTES: WebAssembly.Global;
 
   toProbabilities(rows: Pointer, count: number, dim: number, input: number): number;
+  takeRoots(values: Pointer, count: number): void;
 
   keyBytes(dim: number, bits: number): number;
   packKeys(rows: Pointer, count: number, dim: number, bits: number, keys: Pointer): void;
@@ -63,6 +64,36 @@ export interface PosteriorKernels {
   localityKeys(rows: Pointer, count: number, dim: number, keys: Pointer): void;
   searchPruned(tree: Pointer, batch: Pointer, count: number, k: number): number;
   searchExhaustive(tree: Pointer, batch: Pointer, count: number, k: number): number;
+
+  storeFrames(frames: Pointer, first: number, rows: Pointer, count: number, norms: Pointer): void;
+  finishUtterance(frames: Pointer, start: number, end: number): void;
+  fillSteps(frames: Pointer, steps: Pointer): void;
+  splitCell(frames: Pointer, splitter: Pointer, rows: Pointer, count: number, fan: number): void;
+  squareCentres(frames: Pointer, centres: Pointer, squares: Pointer, count: number): void;
+  clearLists(window: Pointer, count: number, k: number): void;
+  finishLists(window: Pointer, count: number, k: number): void;
+  startScan(window: Pointer, diagonals: Pointer, count: number, k: number): void;
+  scanDiagonals(
+    frames: Pointer,
+    window: Pointer,
+    diagonals: Pointer,
+    count: number,
+    k: number,
+    from: number,
+    to: number,
+    size: number,
+  ): void;
+  scanEveryRow(frames: Pointer, window: Pointer, count: number, k: number, from: number, to: number): void;
+  track(
+    frames: Pointer,
+    window: Pointer,
+    tracker: Pointer,
+    count: number,
+    k: number,
+    carry: number,
+    fresh: number,
+    restart: boolean,
+  ): number;
 }
 
 export type PosteriorWorkspace = Workspace<PosteriorKernels>;

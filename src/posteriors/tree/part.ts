@@ -1,27 +1,19 @@
-// A part: a range of rows and their tree, in one memory. assembly/posteriors/tree.ts explains the arrays.
+// A range of single frames and their tree of boxes. assembly/posteriors/tree.ts explains the arrays.
 
-import { type ModelReader, type Section, damagedModel } from '../formats/model-file.js';
-import { FAN, NONE, type PosteriorWorkspace, posteriorModule } from '../wasm/posteriors.js';
-import type { Pointer } from '../wasm/workspace.js';
+import { type ModelReader, type Section, damagedModel } from '../../formats/model-file.js';
+import { FAN, NONE, type PosteriorWorkspace, posteriorModule } from '../../wasm/posteriors.js';
+import type { Pointer } from '../../wasm/workspace.js';
+import type { SearchMetric } from '../row-buffer.js';
+import type { PartRange } from '../searcher.js';
 
-export interface PartShape {
-  /** The part holds the rows with ids from `firstId` up to `firstId + size`. */
-  firstId: number;
-  size: number;
+export interface TreeShape extends PartRange {
   leaves: number;
   nodes: number;
 }
 
-/** Leaves room under 4 GiB for nodes, half-empty leaves and the build's working memory. */
-const PART_BYTES = 3 * 2 ** 30;
-
 /** About what an index holds for each row. */
 export function bytesPerRow(dim: number): number {
   return dim * 4.5 + 16;
-}
-
-export function mostPartRows(dim: number): number {
-  return Math.floor(PART_BYTES / (bytesPerRow(dim) + 24));
 }
 
 export function maskWords(dim: number): number {
@@ -29,7 +21,7 @@ export function maskWords(dim: number): number {
 }
 
 /** The size in bytes of each array, in stored order. `norms` has each row's original length, by id. */
-function leafArrays(dim: number, { size, leaves }: PartShape): Record<string, number> {
+function leafArrays(dim: number, { size, leaves }: TreeShape): Record<string, number> {
   const slots = leaves * FAN;
   return { rows: slots * dim * 4, ids: slots * 4, runs: leaves, norms: size * 4 };
 }
@@ -39,11 +31,11 @@ export function nodeBytes(dim: number): number {
   return FAN * 4 + Math.ceil((maskWords(dim) * 8 + dim * 4) / 64) * 64 + FAN * dim * 4;
 }
 
-function nodeArrays(dim: number, { nodes }: PartShape): Record<string, number> {
+function nodeArrays(dim: number, { nodes }: TreeShape): Record<string, number> {
   return { nodes: nodes * nodeBytes(dim) };
 }
 
-export class Part {
+export class TreePart {
   readonly workspace: PosteriorWorkspace;
   /** The address of each array. */
   readonly at: Record<string, Pointer> = {};
@@ -55,7 +47,8 @@ export class Part {
   /** Allocates the leaves. The nodes follow once their number is known. */
   constructor(
     readonly dim: number,
-    readonly shape: PartShape,
+    readonly metric: SearchMetric,
+    readonly shape: TreeShape,
     buckets: number,
   ) {
     this.workspace = posteriorModule().acquire(shape.size * bytesPerRow(dim));

@@ -1,10 +1,11 @@
 // Builds a part in place. Kept buckets are the top of its tree, so all four modes share one copy of the rows.
 
-import { FAN, NONE } from '../wasm/posteriors.js';
-import type { Pointer } from '../wasm/workspace.js';
-import type { Census } from './census.js';
-import { Part, nodeBytes } from './part.js';
-import { type Posteriors, RowBuffer } from './row-buffer.js';
+import { FAN, NONE } from '../../wasm/posteriors.js';
+import type { Pointer } from '../../wasm/workspace.js';
+import type { Census } from '../census.js';
+import { TreePart, nodeBytes } from './part.js';
+import { type Posteriors, RowBuffer, type SearchMetric } from '../row-buffer.js';
+import type { PartRange } from '../searcher.js';
 
 /** As in assembly/posteriors/split.ts. */
 const SAMPLE = 128;
@@ -15,9 +16,9 @@ interface Cells {
   firstLeaves: Int32Array;
 }
 
-function placeRows(part: Part, rows: Posteriors, cellOfRow: Int32Array, cells: Cells): void {
+function placeRows(part: TreePart, rows: Posteriors, cellOfRow: Int32Array, cells: Cells): void {
   const { workspace, shape } = part;
-  const buffer = new RowBuffer(workspace, rows.dim);
+  const buffer = new RowBuffer(workspace, rows.dim, part.metric);
   const chunkCells = workspace.allocate(buffer.capacity * 4);
   const cursors = workspace.put(cells.firstLeaves.map((leaf) => leaf * FAN));
   buffer.each(rows, shape.firstId, shape.firstId + shape.size, (start, count) => {
@@ -27,7 +28,7 @@ function placeRows(part: Part, rows: Posteriors, cellOfRow: Int32Array, cells: C
   });
 }
 
-function allocateBuilder({ workspace, dim }: Part, plan: Pointer, largestCell: number): Pointer {
+function allocateBuilder({ workspace, dim }: TreePart, plan: Pointer, largestCell: number): Pointer {
   return workspace.struct({
     order: workspace.allocate(largestCell * 4),
     spare: workspace.allocate(largestCell * 4),
@@ -42,7 +43,7 @@ function allocateBuilder({ workspace, dim }: Part, plan: Pointer, largestCell: n
 }
 
 /** Sorts the rows into leaves, fills `part.roots`, and returns the children of every node. */
-function planTree(part: Part, parents: number[], cells: Cells, advance: (rows: number) => void): Int32Array {
+function planTree(part: TreePart, parents: number[], cells: Cells, advance: (rows: number) => void): Int32Array {
   const { workspace, roots } = part;
   const { kernels } = workspace;
   const plan = workspace.struct({
@@ -83,13 +84,13 @@ function planTree(part: Part, parents: number[], cells: Cells, advance: (rows: n
   return workspace.integers(children, nodes * FAN).slice();
 }
 
-export function buildPart(
+export function buildTreePart(
   rows: Posteriors,
+  metric: SearchMetric,
   census: Census,
-  firstId: number,
-  size: number,
+  { firstId, size }: PartRange,
   advance: (rows: number) => void,
-): Part {
+): TreePart {
   const sizes = new Int32Array(census.parents.length + 1);
   for (let row = firstId; row < firstId + size; row++) sizes[census.cells[row]]++;
   let leaves = 0;
@@ -99,7 +100,7 @@ export function buildPart(
     return first;
   });
 
-  const part = new Part(rows.dim, { firstId, size, leaves, nodes: 0 }, census.parents.length);
+  const part = new TreePart(rows.dim, metric, { firstId, size, leaves, nodes: 0 }, census.parents.length);
   const { workspace } = part;
   // Memory never shrinks, so the nodes take the place of the working memory.
   let scratch = workspace.top;

@@ -1,0 +1,108 @@
+// A range of whole utterances, searched by stacked rows. assembly/posteriors/context explains the arrays.
+
+import { type ModelReader, type Section, damagedModel } from '../../formats/model-file.js';
+import type { Utterance } from '../../types.js';
+import { FAN, type PosteriorWorkspace, posteriorModule } from '../../wasm/posteriors.js';
+import type { Pointer } from '../../wasm/workspace.js';
+import type { SearchMetric } from '../row-buffer.js';
+import type { PartRange } from '../searcher.js';
+import { Frames, paddedWidth } from './frames.js';
+import { utteranceAt } from './offsets.js';
+
+/** A cell is split into children of about the first size until it is no larger than the second. */
+export const [USUAL_CELL, LARGEST_CELL] = [48, 96];
+
+export interface ContextShape extends PartRange {
+  cells: number;
+}
+
+export interface Stacking {
+  dim: number;
+  metric: SearchMetric;
+  context: readonly number[];
+}
+
+/** About what an index with context holds for each row. */
+export function bytesPerStackedRow({ dim, context }: Stacking): number {
+  return paddedWidth(dim) * (6 + (2.5 * context.length) / USUAL_CELL) + 16;
+}
+
+export class ContextPart {
+  readonly workspace: PosteriorWorkspace;
+  readonly frames: Frames;
+  /** The address of each stored array. */
+  readonly at: Record<string, Pointer>;
+  /** The kernels' view of the cells. */
+  cells: Pointer = 0;
+
+  /** Allocates the frames. The cells follow once their number is known. */
+  constructor(
+    readonly stacking: Stacking,
+    readonly shape: ContextShape,
+  ) {
+    const workspace = (this.workspace = posteriorModule().acquire(shape.size * bytesPerStackedRow(stacking)));
+    this.frames = new Frames(workspace, stacking.dim, stacking.context, shape.size);
+    this.at = {
+      frames: this.frames.units,
+      norms: workspace.allocate(shape.size * 4),
+      order: workspace.allocate(shape.size * 4),
+    };
+  }
+
+  /** Works out all else from the stored frames. */
+  finishFrames(utterances: readonly Utterance[]): void {
+    const { firstId, size } = this.shape;
+    for (let i = utteranceAt(utterances, firstId), done = 0; done < size; i++) {
+      const [start, end] = [utterances[i].start - firstId, utterances[i].end - firstId];
+      if (start !== done || end > size) throw damagedModel('a part splits an utterance');
+      this.workspace.kernels.finishUtterance(this.frames.pointer, start, (done = end));
+    }
+  }
+
+  /** Allocates the cells, and lets `fill` write their links and centres. */
+  addCells(fill: () => void): void {
+    const { workspace, at, frames } = this;
+    const count = this.shape.cells;
+    at.links = workspace.allocate(count * 8);
+    at.centres = workspace.allocate(count * frames.stackBytes);
+    const squares = workspace.allocate(count * 4);
+    this.cells = workspace.struct({ order: at.order, links: at.links, centres: at.centres, squares });
+    fill();
+    workspace.kernels.squareCentres(frames.pointer, at.centres, squares, count);
+  }
+
+  sections(): Section[] {
+    const { size, cells } = this.shape;
+    const bytes = {
+      frames: size * this.frames.width * 4,
+      norms: size * 4,
+      order: size * 4,
+      links: cells * 8,
+      centres: cells * this.frames.stackBytes,
+    };
+    return Object.entries(bytes).map(([name, length]) => [name, this.workspace.bytes(this.at[name], length)]);
+  }
+
+  read(reader: ModelReader, utterances: readonly Utterance[]): void {
+    this.addCells(() => {
+      for (const [name, target] of this.sections()) reader.into(name, target);
+    });
+    if (!this.isTree()) throw damagedModel('its cells are malformed');
+    this.finishFrames(utterances);
+  }
+
+  /** The kernels check no bounds. Cells are numbered breadth first, so each has one parent before it. */
+  private isTree(): boolean {
+    const { size, cells } = this.shape;
+    const links = this.workspace.integers(this.at.links, 2 * cells);
+    for (let cell = 0, next = 1; cell < cells; cell++) {
+      const [first, count] = [links[2 * cell], links[2 * cell + 1]];
+      const sound =
+        count > 0
+          ? first === next && first > cell && count <= FAN && (next += count) <= cells
+          : first >= 0 && -count <= LARGEST_CELL && first - count <= size;
+      if (!sound) return false;
+    }
+    return this.workspace.integers(this.at.order, size).every((row) => row >= 0 && row < size);
+  }
+}

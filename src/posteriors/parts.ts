@@ -1,0 +1,100 @@
+// An index's list of parts: trees of single frames or, with context, whole utterances.
+
+import { EarshotError, formatCount, quote } from '../errors.js';
+import { type ModelReader, damagedModel } from '../formats/model-file.js';
+import { checkRoom } from '../memory.js';
+import type { Utterance } from '../types.js';
+import { FAN } from '../wasm/posteriors.js';
+import type { Census } from './census.js';
+import { buildContextPart } from './context/build.js';
+import { paddedWidth } from './context/frames.js';
+import { ContextPart, type ContextShape, type Stacking, bytesPerStackedRow } from './context/part.js';
+import { ContextSearcher } from './context/searcher.js';
+import { rowCount } from './matrix.js';
+import type { Posteriors } from './row-buffer.js';
+import type { Part, PartRange, Searcher } from './searcher.js';
+import { buildTreePart } from './tree/build.js';
+import { TreePart, type TreeShape, bytesPerRow } from './tree/part.js';
+import { TreeSearcher } from './tree/searcher.js';
+
+/** Leaves room under 4 GiB for nodes, half-empty leaves and the build's working memory. */
+const PART_BYTES = 3 * 2 ** 30;
+
+function rowBytes(stacking: Stacking): number {
+  return stacking.context.length > 1 ? bytesPerStackedRow(stacking) : bytesPerRow(stacking.dim);
+}
+
+function evenRanges(total: number, most: number): PartRange[] {
+  const size = Math.ceil(total / Math.ceil(total / most));
+  return Array.from({ length: Math.ceil(total / size) }, (_, i) => ({
+    firstId: i * size,
+    size: Math.min(size, total - i * size),
+  }));
+}
+
+function utteranceRanges(utterances: readonly Utterance[], most: number): PartRange[] {
+  const ranges = [{ firstId: 0, size: 0 }];
+  for (const { id, start, end } of utterances) {
+    if (end - start > most) {
+      throw new EarshotError(
+        `utterance ${quote(id)} has ${formatCount(end - start)} frames, but with context one may have ${formatCount(most)}; split it`,
+      );
+    }
+    if (ranges.at(-1)!.size + end - start > most) ranges.push({ firstId: start, size: 0 });
+    ranges.at(-1)!.size += end - start;
+  }
+  return ranges;
+}
+
+export function checkIndexRoom(stacking: Stacking, size: number): void {
+  checkRoom(`an index of ${formatCount(size)} rows`, size * rowBytes(stacking));
+}
+
+export function buildParts(
+  rows: Posteriors,
+  stacking: Stacking,
+  census: Census,
+  advance: (rows: number) => void,
+  most = Math.floor(PART_BYTES / (rowBytes(stacking) + 24)),
+): Part[] {
+  return stacking.context.length > 1
+    ? utteranceRanges(rows.utterances!, most).map((range) => buildContextPart(rows, stacking, range, advance))
+    : evenRanges(rowCount(rows), most).map((range) =>
+        buildTreePart(rows, stacking.metric, census, range, advance),
+      );
+}
+
+/** Checks what a model file says of its parts, and returns the least bytes that they take there. */
+export function checkShapes(shapes: PartRange[], { dim, context }: Stacking): number {
+  let [rows, bytes] = [0, 0];
+  for (const shape of shapes as (TreeShape & ContextShape)[]) {
+    const { firstId, size, leaves, nodes, cells } = shape ?? {};
+    const counts = context.length > 1 ? [size, cells] : [size, leaves, nodes + 1];
+    const fits = context.length > 1 || (size <= leaves * FAN && nodes < leaves);
+    if (firstId !== rows || !fits || !counts.every((count) => Number.isInteger(count) && count > 0))
+      throw damagedModel('its parts are malformed');
+    rows += size;
+    bytes += context.length > 1 ? paddedWidth(dim) * (4 * size + 2 * context.length * cells) : leaves * FAN * dim * 4;
+  }
+  return bytes;
+}
+
+export function readPart(
+  reader: ModelReader,
+  shape: PartRange,
+  description: Stacking & { utterances?: Utterance[] },
+  buckets: number,
+): Part {
+  if (description.context.length > 1) {
+    const part = new ContextPart(description, shape as ContextShape);
+    part.read(reader, description.utterances!);
+    return part;
+  }
+  const part = new TreePart(description.dim, description.metric, shape as TreeShape, buckets);
+  part.read(reader);
+  return part;
+}
+
+export function searcherFor(part: Part): Searcher {
+  return part instanceof ContextPart ? new ContextSearcher(part) : new TreeSearcher(part as TreePart);
+}

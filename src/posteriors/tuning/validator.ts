@@ -1,0 +1,106 @@
+// Scores one way to search on one fold. One search at the largest k serves every k, spread and mix.
+
+import type { RowRange } from '../../types.js';
+import { withSpread } from '../election.js';
+import type { Codes } from '../labels.js';
+import { rowCount, takeRows } from '../matrix.js';
+import { type BuildOptions, PosteriorIndex } from '../posterior-index.js';
+import type { Posteriors, SearchMetric } from '../row-buffer.js';
+import type { Mode } from '../searcher.js';
+import { Ballot, Electorate, Mixer } from '../vote.js';
+
+/** The exemplars and their folds: plain data, which a worker can be sent. */
+export interface Study {
+  rows: Posteriors;
+  codes: Codes;
+  classCount: number;
+  /** The column of each class, if the classes are columns. */
+  columns?: number[];
+  build: Pick<BuildOptions, 'bits' | 'minBucketSize' | 'input'>;
+  /** The rows that a fold holds out, and those of them that are classified. */
+  folds: { held: RowRange[]; asked: RowRange[] }[];
+  spreads: number[];
+  mixes: number[];
+}
+
+export interface Trial {
+  metric: SearchMetric;
+  context: number[];
+  mode: Mode;
+  /** Rising. */
+  ks: number[];
+  fold: number;
+}
+
+export interface Tally {
+  /** The rows labelled right, by spread, then k, then mix. */
+  right: Float64Array;
+  scanned: number;
+}
+
+interface Exemplars {
+  name: string;
+  index: PosteriorIndex;
+  /** Each row's id among all rows, where the index holds only some. */
+  ids?: Int32Array;
+}
+
+function idsOutside(held: readonly RowRange[], rows: number): Int32Array {
+  const kept = new Int32Array(rows).map((_, row) => row);
+  for (const { start, end } of held) kept.fill(-1, start, end);
+  return kept.filter((row) => row >= 0);
+}
+
+export class Validator {
+  private readonly electorate: Electorate;
+  private last?: Exemplars;
+
+  constructor(private readonly study: Study) {
+    this.electorate = new Electorate(study.codes, study.classCount, study.rows.utterances);
+  }
+
+  /** An index with context can bar rows, so one serves all folds. A tree is built for each. */
+  private exemplarsFor({ metric, context, fold }: Trial): Exemplars {
+    const { rows, build, folds } = this.study;
+    const name = `${metric} ${context.length > 1 ? context.join() : fold}`;
+    if (this.last?.name === name) return this.last;
+    this.free();
+    const ids = context.length > 1 ? undefined : idsOutside(folds[fold].held, rowCount(rows));
+    const index = PosteriorIndex.build(ids ? takeRows(rows, ids) : rows, { ...build, metric, context });
+    return (this.last = { name, index, ids });
+  }
+
+  run(trial: Trial): Tally {
+    const { rows, codes, columns, folds, spreads, mixes } = this.study;
+    const { index, ids } = this.exemplarsFor(trial);
+    const k = Math.min(trial.ks.at(-1)!, index.size);
+    const job = { ...index.plan(rows, { mode: trial.mode }, k), barred: folds[trial.fold].held };
+    const mixer = columns && new Mixer(rows, columns);
+    const tally = { right: new Float64Array(spreads.length * trial.ks.length * mixes.length), scanned: 0 };
+    for (const range of folds[trial.fold].asked) {
+      const { start, end } = withSpread(rows, range, Math.max(...spreads));
+      const { neighbours, scanned } = index.run(job, k, start, end - start);
+      if (ids) neighbours.ids = neighbours.ids.map((id) => ids[id]);
+      tally.scanned += scanned;
+      const ballots = spreads.map((spread) => new Ballot(this.electorate, rows, neighbours, start, 'uniform', spread));
+      for (let row = range.start; row < range.end; row++) {
+        let at = 0;
+        mixer?.open(row);
+        for (const ballot of ballots) {
+          ballot.open(row);
+          for (const voters of trial.ks) {
+            ballot.count(Math.min(voters, k));
+            for (const mix of mixes)
+              tally.right[at++] += Number((mix > 0 ? mixer!.winner(ballot, mix) : ballot.winner()) === codes[row]);
+          }
+        }
+      }
+    }
+    return tally;
+  }
+
+  free(): void {
+    this.last?.index.free();
+    this.last = undefined;
+  }
+}
