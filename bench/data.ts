@@ -1,9 +1,10 @@
 // The benchmark data: the full sets if EARSHOT_DATA names their folder, else the small example.
 
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Label, type Matrix, resegment } from 'earshot';
+import { readUtterances } from 'earshot/formats';
 import { loadLabels, loadMatrix, loadTranscript } from 'earshot/node';
 import { misheard, seeded, sentences } from './synthetic.js';
 
@@ -17,7 +18,12 @@ export interface Split {
 function loadSplit(plural: string, singular: string): Split {
   const example = fileURLToPath(new URL(`../examples/data/${plural}.npz`, import.meta.url));
   return {
-    rows: loadMatrix(DATA ? join(DATA, 'posteriors', `${plural}.npy`) : example),
+    rows: {
+      ...loadMatrix(DATA ? join(DATA, 'posteriors', `${plural}.npy`) : example),
+      utterances: readUtterances(
+        readFileSync(join(DATA ? join(DATA, 'posteriors') : dirname(example), `${singular}-utterances.tsv`)),
+      ),
+    },
     labels: loadLabels(DATA ? join(DATA, 'posteriors', `${singular}-labels.npy`) : example),
   };
 }

@@ -9,6 +9,8 @@ import { DATA } from './data.js';
 import type { Table } from './measure.js';
 import { browser, commands } from './suites/interfaces.js';
 import { kernels } from './suites/kernels.js';
+import { context, tuningPeers } from './suites/context.js';
+import { parsing } from './suites/parsing.js';
 import { corpus, lattices } from './suites/corpus.js';
 import { resegmentation, millionWords } from './suites/resegment.js';
 import { scores } from './suites/scores.js';
@@ -24,6 +26,7 @@ const USUAL: Record<string, Suite> = {
   accuracy,
   'hard-rows': hardRows,
   neighbours: neighbourPeers,
+  parsing,
   'text-kernels': textKernels,
   resegment: resegmentation,
   scores,
@@ -31,7 +34,13 @@ const USUAL: Record<string, Suite> = {
   lattices,
   commands,
 };
-const LONG: Record<string, Suite> = { 'paper-scale': paperScale, 'million-words': millionWords, browser };
+const LONG: Record<string, Suite> = {
+  'paper-scale': paperScale,
+  context,
+  tuning: tuningPeers,
+  'million-words': millionWords,
+  browser,
+};
 const SUITES = { ...USUAL, ...LONG };
 
 function format(value: string | number | undefined, column: string): string {

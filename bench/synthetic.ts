@@ -85,3 +85,26 @@ export function misheard(random: () => number, words: string[], errorRate: numbe
       : pick(random, [[], [pick(random, words)], [pick(random, words)], [word, pick(random, words)]]),
   );
 }
+
+/** Made-up speech: utterances of a few recurring words, each a run of classes, heard through noise. */
+export function speech(lengths: number[], dim: number, seed: number, speakers = 4) {
+  const lexicon = seeded(dim);
+  const words = Array.from({ length: 12 }, () =>
+    Array.from({ length: 3 }, () => Math.floor(lexicon() * dim)),
+  );
+  const random = seeded(seed);
+  const labels: number[] = [];
+  const utterances = lengths.map((length, i) => {
+    const start = labels.length;
+    while (labels.length < start + length) {
+      for (const c of words[Math.floor(random() * words.length)])
+        for (let frames = 4 + Math.floor(random() * 4); frames > 0; frames--) labels.push(c);
+    }
+    labels.length = start + length;
+    return { id: `u${i}`, speaker: `s${i % speakers}`, start, end: labels.length };
+  });
+  const rows = rowsFrom(labels.length, dim, (row, c) =>
+    Math.exp(1.3 * normal(random) + (c === labels[row] ? 2.5 : 0)),
+  );
+  return { ...rows, utterances, labels };
+}

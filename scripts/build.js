@@ -15,6 +15,9 @@ const MODULES = { posteriors: ['private', 'shared'], text: ['private'] };
 /** Bundled, so that a plain page can import the root entry with no import map. */
 const BUNDLED = ['@assemblyscript/loader', 'crc-32'];
 
+/** Left out of the command, which loads them only to draw. DruidJS is LGPL, and must stay replaceable. */
+const PLOTTING = ['@observablehq/plot', '@saehrimnir/druidjs', 'linkedom'];
+
 async function compile(name, target) {
   let binary;
   const { error } = await asc.main(
@@ -47,7 +50,12 @@ const common = {
 const bundles = [
   await build({
     ...common,
-    entryPoints: { index: 'src/index.ts', formats: 'src/formats/index.ts', node: 'src/node/index.ts' },
+    entryPoints: {
+      index: 'src/index.ts',
+      formats: 'src/formats/index.ts',
+      node: 'src/node/index.ts',
+      plots: 'src/plots/index.ts',
+    },
     outdir: 'dist',
     external: ['node:*', ...Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name))],
   }),
@@ -58,6 +66,7 @@ const bundles = [
     outdir: 'dist',
     chunkNames: 'cli-[hash]',
     platform: 'node',
+    external: PLOTTING,
     alias: { fflate: 'fflate/browser' },
     banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
     define: { EARSHOT_VERSION: JSON.stringify(manifest.version) },

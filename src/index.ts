@@ -14,12 +14,28 @@ export {
 } from './posteriors/posterior-index.js';
 export type { Input, SearchMetric } from './posteriors/row-buffer.js';
 export type { Mode } from './posteriors/searcher.js';
+export type { ParseMethod } from './posteriors/parsing/frame-voter.js';
+export { type Parsed, type ParserOptions, SegmentParser } from './posteriors/parsing/parser.js';
+export type { ParserSettings, ParserValidation } from './posteriors/parsing/validate.js';
+export { labelRuns } from './segments.js';
 export { quantize } from './posteriors/quantize.js';
 export type { FoldOptions, FoldUnit } from './posteriors/tuning/folds.js';
 export { type Candidate, type TuneOptions, type Tuning, tune } from './posteriors/tuning/tune.js';
 export type { Weights } from './posteriors/vote.js';
 export type { VoteOptions } from './posteriors/vote-settings.js';
-export type { Label, Labels, Lattice, Matrix, Piece, Progress, Quantized, RowRange, Segment, TimedText, Utterance } from './types.js';
+export type {
+  Label,
+  Labels,
+  Lattice,
+  Matrix,
+  Piece,
+  Progress,
+  Quantized,
+  RowRange,
+  Segment,
+  TimedText,
+  Utterance,
+} from './types.js';
 
 export { type BleuOptions, type BleuScore, bleu } from './metrics/bleu.js';
 export {

@@ -155,3 +155,49 @@ export function vote<L>(neighbours: Neighbour[], labels: ArrayLike<L>, weighted 
   for (const [i, { id }] of voters.entries()) sums.set(labels[id], (sums.get(labels[id]) ?? 0) + weights[i]);
   return new Map([...sums].map(([label, sum]) => [label, sum / total]));
 }
+
+export interface Bounds {
+  start: number;
+  end: number;
+}
+
+/** Unit frames side by side, scaled to unit length again. The edge frames of an utterance are repeated. */
+export function stackedRows(
+  rows: Rows & { utterances?: Bounds[] },
+  context: readonly number[],
+  metric = 'cosine',
+  type: new (length: number) => Float32Array | Float64Array = Float64Array,
+) {
+  const { dim, utterances = [{ start: 0, end: rows.data.length / dim }] } = rows;
+  const unit = unitRows({
+    dim,
+    data: metric === 'hellinger' ? Float64Array.from(rows.data).map(Math.sqrt) : rows.data,
+  });
+  const data = new type(unit.data.length * context.length);
+  const scale = Math.sqrt(context.length);
+  let at = 0;
+  for (const { start, end } of utterances) {
+    for (let row = start; row < end; row++) {
+      for (const offset of context) {
+        const frame = Math.min(Math.max(row + offset, start), end - 1);
+        for (let c = 0; c < dim; c++) data[at++] = unit.data[frame * dim + c] / scale;
+      }
+    }
+  }
+  return { data, dim: dim * context.length };
+}
+
+/** Each row's likeliest class, once the rows within `reach` of it in its utterance are averaged. */
+export function smoothedArgmax(
+  { data, dim, utterances }: Rows & { utterances: Bounds[] },
+  reach: number,
+): number[] {
+  return utterances.flatMap(({ start, end }) =>
+    Array.from({ length: end - start }, (_, i) => {
+      const sums = new Float64Array(dim);
+      for (let row = Math.max(start, start + i - reach); row < Math.min(end, start + i + reach + 1); row++)
+        for (let c = 0; c < dim; c++) sums[c] += data[row * dim + c];
+      return sums.indexOf(Math.max(...sums));
+    }),
+  );
+}

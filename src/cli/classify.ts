@@ -7,21 +7,24 @@ import { loadClassifier } from '../node/models.js';
 import type { Pieces } from '../node/output.js';
 import { loadLabels } from '../node/posteriors.js';
 import type { KnnClassifier, PredictOptions } from '../posteriors/classifier.js';
-import type { Evaluation } from '../posteriors/evaluation.js';
-import { rowCount } from '../posteriors/matrix.js';
+import { type Evaluation, evaluate } from '../posteriors/evaluation.js';
+import { orderColumns, rowCount } from '../posteriors/matrix.js';
+import { labelRuns } from '../segments.js';
 import type { Label, Matrix } from '../types.js';
 import {
   MATRIX_FORMATS,
+  addUtteranceOptions,
+  addVoteOptions,
   examples,
+  frameShiftOption,
   inputOption,
   jsonOption,
   kOption,
   modeOption,
-  utterancesOption,
-  weightsOption,
 } from './options.js';
 import { type PosteriorFileOptions, loadPosteriors } from './posterior-files.js';
 import {
+  type Result,
   checkPaths,
   deliver,
   extensionOf,
@@ -33,12 +36,15 @@ import {
   separatorFor,
 } from './print.js';
 import { showProgress } from './progress.js';
+import { SEGMENT_OUTPUTS, isTimedFormat, segmentResults } from './segment-files.js';
 
 interface Options extends PredictOptions, PosteriorFileOptions {
   labels?: string;
   output?: string;
   probabilities?: string;
   confusion?: string;
+  runs?: string;
+  frameShift?: number;
   json?: boolean;
 }
 
@@ -82,29 +88,46 @@ function scoreTable({ accuracy, argmaxAccuracy, predictions }: Evaluation, secon
 }
 
 async function run(modelPath: string, path: string, options: Options): Promise<void> {
-  const { output, probabilities, confusion, json } = options;
-  const outputs = [output, probabilities, confusion];
+  const { output, probabilities, confusion, runs, json } = options;
+  const outputs = [output, probabilities, confusion, runs];
   const zipped = outputs.find((file) => extensionOf(file) === '.npz');
   if (zipped) throw new EarshotError(`${zipped}: this result is one array; write .npy or .tsv`);
   if (confusion && !options.labels) throw new EarshotError('--confusion needs the true labels; add --labels');
-  checkPaths([modelPath, path, options.labels, options.utterances, options.classes], outputs);
+  const inputs: [string, ...(string | undefined)[]] = [
+    path,
+    modelPath,
+    options.labels,
+    options.utterances,
+    options.classes,
+  ];
+  checkPaths(inputs, outputs);
   const classifier = loadClassifier(modelPath);
-  const queries = loadPosteriors(path, { ...options, dim: classifier.index.dim });
+  const { index, classes } = classifier;
+  const loaded = loadPosteriors(path, { ...options, dim: index.dim });
+  const queries = within(displayName(path), () => orderColumns(loaded, index.columns));
   const labels = options.labels && loadLabels(options.labels, queries);
-  if (labels) within(displayName(options.labels!), () => classifier.matchLabels(queries, labels));
+  const truth = labels && within(displayName(options.labels!), () => classifier.matchLabels(queries, labels));
 
-  const settings = (): PredictOptions => ({ ...options, onProgress: showProgress('Classifying') });
-  const onQueries = <T>(action: () => T): T => within(displayName(path), action);
   const start = performance.now();
-  const evaluation = labels ? onQueries(() => classifier.evaluate(queries, labels, settings())) : undefined;
-  const predictions = evaluation?.predictions ?? onQueries(() => classifier.predict(queries, settings()));
+  const settings = { ...options, onProgress: showProgress('Classifying') };
+  const outcome = within(displayName(path), () => classifier.vote(queries, settings, Boolean(probabilities)));
+  const predictions = classifier.labelsOf(outcome);
+  const evaluation = truth ? evaluate(queries, predictions, classes, truth) : undefined;
   const seconds = (performance.now() - start) / 1000;
 
-  const results: [string | undefined, Pieces][] = [];
-  if (!isStandardOutput(output) || (!json && (output || !evaluation)))
+  const results: Result[] = [];
+  const runsTo = (file: string): Result[] =>
+    segmentResults(file, labelRuns(predictions, queries.utterances), {
+      matrix: queries,
+      inputs,
+      frameShift: options.frameShift,
+    });
+  if (isTimedFormat(output)) results.push(...runsTo(output!));
+  else if (!isStandardOutput(output) || (!json && (output || !(evaluation || runs))))
     results.push([output, predictionFile(output, predictions, classifier, queries)]);
+  if (runs) results.push(...runsTo(runs));
   if (probabilities) {
-    const shares = classifier.predictProba(queries, settings());
+    const shares = { data: outcome.shares!, dim: classes.length };
     results.push([probabilities, probabilityFile(probabilities, shares, classifier, queries)]);
   }
   if (confusion)
@@ -125,22 +148,21 @@ async function run(modelPath: string, path: string, options: Options): Promise<v
 }
 
 export function classifyCommand(program: Command): void {
-  program
-    .command('classify')
+  addVoteOptions(addUtteranceOptions(program.command('classify')))
     .description('label each query by a vote of its nearest exemplars')
-    .argument('<model>', 'from `earshot index --labels`')
+    .argument('<model>', 'from `earshot tune`, or `earshot index --labels`')
     .argument('<queries>', MATRIX_FORMATS)
     .option('--labels <file>', 'the true labels; prints accuracy beside that of plain argmax')
     .option('--classes <file>', "the columns' names, if the model has none")
-    .addOption(utterancesOption())
     .addOption(kOption("neighbours that vote; by default the model's, else the paper's for the mode"))
     .addOption(modeOption("how to search; by default the model's"))
-    .addOption(weightsOption())
     .addOption(inputOption("what the values are; by default what the exemplars' were"))
     .option(
       '-o, --output <file>',
       'the labels, as .tsv, .csv or .npy; without --labels, TSV on standard output',
     )
+    .option('--runs <file>', `the labels as timed runs: ${SEGMENT_OUTPUTS}`)
+    .addOption(frameShiftOption())
     .option('--probabilities <file>', "each class's share of the vote, as .tsv, .csv or .npy")
     .option('--confusion <file>', 'the confusion matrix, as .tsv or .csv')
     .addOption(jsonOption())
@@ -149,6 +171,7 @@ export function classifyCommand(program: Command): void {
       examples(
         'earshot classify phones.earshot queries.npy --labels truth.npy',
         'earshot classify phones.earshot post.ark --mode multi-level -o phones.tsv',
+        'earshot classify phones.earshot post.ark --runs phones.ctm',
       ),
     )
     .action(run);

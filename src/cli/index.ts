@@ -6,36 +6,59 @@ import { loadLabels } from '../node/posteriors.js';
 import { type FitOptions, KnnClassifier } from '../posteriors/classifier.js';
 import { MAX_DIM } from '../posteriors/matrix.js';
 import { PosteriorIndex } from '../posteriors/posterior-index.js';
+import { METRICS } from '../posteriors/row-buffer.js';
 import { describeModel } from './info.js';
 import {
   MATRIX_FORMATS,
+  addUtteranceOptions,
+  addVoteOptions,
+  choiceOption,
+  contextOption,
   examples,
   inputOption,
   integerOption,
   jsonOption,
   kOption,
   modeOption,
-  utterancesOption,
-  weightsOption,
 } from './options.js';
 import { type PosteriorFileOptions, loadPosteriors } from './posterior-files.js';
 import { checkPaths, print, printJson } from './print.js';
 import { showProgress } from './progress.js';
 
-interface Options extends FitOptions, PosteriorFileOptions {
+export interface ExemplarOptions extends PosteriorFileOptions {
   labels?: string;
   output: string;
   json?: boolean;
 }
 
-async function run(path: string, options: Options): Promise<void> {
+export function checkExemplarPaths(path: string, options: ExemplarOptions): void {
   if (options.output === '-') throw new EarshotError('a model goes to a file; name one after -o');
-  if (!options.labels && (options.k || options.mode || options.weights)) {
+  checkPaths([path, options.labels, options.utterances, options.classes], [options.output]);
+}
+
+/** What every command that builds a model takes. */
+export function addExemplarOptions(command: Command): Command {
+  return addUtteranceOptions(command)
+    .argument('<exemplars>', MATRIX_FORMATS)
+    .requiredOption('-o, --output <model>', 'the model file to write')
+    .option('--classes <file>', "the columns' names, one a line")
+    .addOption(inputOption('what the values are; probabilities by default'))
+    .addOption(integerOption('--bits <n>', 'bits a class in the finest key', 1, 4).default(2))
+    .addOption(
+      integerOption('--min-bucket-size <n>', "the smallest bucket that the paper's modes search", 1).default(
+        500,
+      ),
+    )
+    .addOption(integerOption('--dim <n>', 'the number of classes, for sparse Kaldi posteriors', 2, MAX_DIM));
+}
+
+async function run(path: string, options: FitOptions & ExemplarOptions): Promise<void> {
+  if (!options.labels && (options.k || options.mode || options.weights || options.mix || options.spread)) {
     throw new EarshotError(
-      '-k, --mode and --weights set how a classifier votes; add --labels, or give them to `earshot search`',
+      '-k, --mode, --weights, --mix and --spread set how a classifier votes; add --labels, or give -k and --mode to `earshot search`',
     );
   }
-  checkPaths([path, options.labels, options.utterances, options.classes], [options.output]);
+  checkExemplarPaths(path, options);
   const exemplars = loadPosteriors(path, options);
   const labels = options.labels && loadLabels(options.labels, exemplars);
   const settings = { ...options, onProgress: showProgress('Indexing') };
@@ -52,31 +75,23 @@ async function run(path: string, options: Options): Promise<void> {
 }
 
 export function indexCommand(program: Command): void {
-  program
+  const command = program
     .command('index')
     .description('build a model from exemplar posteriors')
-    .argument('<exemplars>', MATRIX_FORMATS)
-    .requiredOption('-o, --output <model>', 'the model file to write')
-    .option('--labels <file>', 'a label for each row, which `classify` needs: .npy, text or ark')
-    .option('--classes <file>', "the columns' names, one a line")
-    .addOption(utterancesOption())
-    .addOption(inputOption('what the values are; probabilities by default'))
-    .addOption(integerOption('--bits <n>', 'bits a class in the finest key', 1, 4).default(2))
-    .addOption(
-      integerOption('--min-bucket-size <n>', "the smallest bucket that the paper's modes search", 1).default(
-        500,
-      ),
-    )
-    .addOption(integerOption('--dim <n>', 'the number of classes, for sparse Kaldi posteriors', 2, MAX_DIM))
+    .option('--labels <file>', 'a label for each row, which `classify` needs: .npy, text or ark');
+  addExemplarOptions(command)
+    .addOption(choiceOption('--metric <name>', 'cosine by default', METRICS))
+    .addOption(contextOption())
     .addOption(kOption("neighbours that vote; by default the paper's for the mode"))
-    .addOption(modeOption('how `classify` searches; exact by default'))
-    .addOption(weightsOption())
+    .addOption(modeOption('how `classify` searches; exact by default'));
+  addVoteOptions(command)
     .addOption(jsonOption())
     .addHelpText(
       'after',
       examples(
         'earshot index exemplars.npy --labels labels.npy -o phones.earshot',
         'earshot index post.scp --labels ali.ark --input log-probabilities -o phones.earshot',
+        'earshot index post.ark --labels ali.ark --metric hellinger --context -6,-3,0,3,6 -k 20 -o phones.earshot',
         'copy-matrix scp:post.scp ark:- | earshot index - --bits 1 -o frames.earshot',
       ),
     )

@@ -5,14 +5,16 @@ import { displayName } from '../node/input.js';
 import { loadModel } from '../node/models.js';
 import type { LevelStatistics } from '../posteriors/buckets.js';
 import { KnnClassifier } from '../posteriors/classifier.js';
+import type { Mode } from '../posteriors/searcher.js';
 import type { VoteOptions } from '../posteriors/vote-settings.js';
 import type { PosteriorIndex, SearchCost, SearchOptions } from '../posteriors/posterior-index.js';
 import type { Label } from '../types.js';
-import { examples, inputOption, jsonOption, kOption } from './options.js';
-import { loadPosteriors } from './posterior-files.js';
+import { addUtteranceOptions, examples, inputOption, jsonOption, kOption } from './options.js';
+import { type PosteriorFileOptions, loadPosteriors } from './posterior-files.js';
 import { formatTable, percent, print, printJson } from './print.js';
+import { formatContext } from './settings-text.js';
 
-interface Options extends SearchOptions {
+interface Options extends SearchOptions, PosteriorFileOptions {
   queries?: string;
   json?: boolean;
 }
@@ -21,6 +23,8 @@ export interface ModelDescription extends VoteOptions {
   rows: number;
   dim: number;
   input: string;
+  metric: string;
+  context: readonly number[];
   bits: number;
   minBucketSize: number;
   utterances: number;
@@ -34,11 +38,14 @@ function indexOf(model: PosteriorIndex | KnnClassifier): PosteriorIndex {
 }
 
 export function describeModel(model: PosteriorIndex | KnnClassifier): ModelDescription {
-  const { size, dim, input, bits, minBucketSize, utterances, byteLength, levels } = indexOf(model);
+  const { size, dim, input, metric, context, bits, minBucketSize, utterances, byteLength, levels } =
+    indexOf(model);
   return {
     rows: size,
     dim,
     input,
+    metric,
+    context,
     bits,
     minBucketSize,
     utterances: utterances?.length ?? 0,
@@ -56,10 +63,21 @@ function formatDescription(model: ModelDescription): string {
   const facts = [
     ['Rows', whole(model.rows)],
     ['Classes', `${whole(model.dim)}, as ${model.input}`],
+    ['Metric', model.metric],
+    ['Context', formatContext(model.context)],
     ['Utterances', model.utterances ? whole(model.utterances) : 'not given'],
     ['Labels', model.classes ? whole(model.classes.length) : 'none'],
     ...(model.classes
-      ? [['Vote', `${model.mode} search, k = ${model.k ?? "the paper's"}, ${model.weights} weights`]]
+      ? [
+          [
+            'Mode',
+            `${model.mode}${model.mode === 'exact' || model.mode === 'exhaustive' ? '' : ', which is approximate'}`,
+          ],
+          [
+            'Vote',
+            `k = ${model.k ?? "the paper's"}, ${model.weights} weights, spread ${model.spread}, mix ${model.mix}`,
+          ],
+        ]
       : []),
     ['Memory', formatBytes(model.memoryBytes)],
   ];
@@ -83,8 +101,9 @@ function formatDescription(model: ModelDescription): string {
 }
 
 function measureCosts(index: PosteriorIndex, path: string, options: Options): Record<string, SearchCost> {
-  const queries = loadPosteriors(path, { dim: index.dim });
-  const modes = ['exact', 'single-level', 'multi-level'] as const;
+  const queries = loadPosteriors(path, { ...options, dim: index.dim });
+  const modes: Mode[] =
+    index.context.length > 1 ? ['exact', 'tracking'] : ['exact', 'single-level', 'multi-level'];
   return within(displayName(path), () =>
     Object.fromEntries(modes.map((mode) => [mode, index.cost(queries, { ...options, mode })])),
   );
@@ -105,8 +124,7 @@ function run(path: string, options: Options): void {
 }
 
 export function infoCommand(program: Command): void {
-  program
-    .command('info')
+  addUtteranceOptions(program.command('info'))
     .description('check a model, and show its size, settings and buckets')
     .argument('<model>')
     .option('--queries <file>', 'also count the rows that each mode scans for these queries')

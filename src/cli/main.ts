@@ -7,10 +7,13 @@ import { corpusCommand } from './corpus.js';
 import { indexCommand } from './index.js';
 import { infoCommand } from './info.js';
 import { latticeCommand } from './lattice.js';
+import { parseCommand } from './parse.js';
+import { plotCommand } from './plot.js';
 import { endProgress } from './progress.js';
 import { resegmentCommand } from './resegment.js';
 import { scoreCommand } from './score.js';
 import { searchCommand } from './search.js';
+import { tuneCommand } from './tune.js';
 
 /** Set by the build. */
 declare const EARSHOT_VERSION: string;
@@ -47,6 +50,9 @@ for (const define of [
   indexCommand,
   searchCommand,
   classifyCommand,
+  tuneCommand,
+  parseCommand,
+  plotCommand,
   infoCommand,
   resegmentCommand,
   scoreCommand,

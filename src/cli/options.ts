@@ -1,38 +1,128 @@
 // Options that several commands share.
 
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { formatCount } from '../errors.js';
+import { parseNumber } from '../formats/numbers.js';
+import { type Context, toOffsets } from '../posteriors/context/offsets.js';
 import { MAX_K } from '../posteriors/neighbours.js';
 import { MODES } from '../posteriors/searcher.js';
 import { INPUTS } from '../posteriors/row-buffer.js';
-import { WEIGHTS } from '../posteriors/vote.js';
+import { FOLD_UNITS } from '../posteriors/tuning/folds.js';
+import { MAX_SPREAD, WEIGHTS } from '../posteriors/vote.js';
 
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 }
 
-export function integerOption(flags: string, description: string, least: number, most = 2 ** 31 - 1): Option {
-  return new Option(flags, description).argParser((text) => {
+type Parser<T> = (text: string) => T;
+
+export function parseInteger(least: number, most = 2 ** 31 - 1): Parser<number> {
+  return (text) => {
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(`Give a whole number from ${least} to ${formatCount(most)}.`);
-  });
+  };
+}
+
+export function parseChoice(choices: readonly string[]): Parser<string> {
+  return (text) => {
+    if (choices.includes(text.toLowerCase())) return text.toLowerCase();
+    throw new InvalidArgumentError(`Give one of ${choices.join(', ')}.`);
+  };
+}
+
+export function parseFraction(text: string): number {
+  const value = parseNumber(text)!;
+  if (value >= 0 && value <= 1) return value;
+  throw new InvalidArgumentError('Give a number from 0 to 1.');
+}
+
+/** Also reads a context as reports show it: none, or ±3,6. */
+export function parseContext(text: string): Context {
+  const offsets = text
+    .replace(/^±|^none$/i, '')
+    .split(/[\s,;]+/)
+    .filter(Boolean)
+    .map(Number);
+  try {
+    if (text[0] === '±') return toOffsets(offsets.flatMap((offset) => [-offset, offset]));
+    return toOffsets(/^\d+$/.test(text) ? offsets[0] : offsets);
+  } catch {
+    throw new InvalidArgumentError(
+      'Give up to 65 offsets from -100 to 100, such as -6,-3,0,3,6, or N for -N to N.',
+    );
+  }
+}
+
+export function integerOption(flags: string, description: string, least: number, most?: number): Option {
+  return new Option(flags, description).argParser(parseInteger(least, most));
 }
 
 export function choiceOption(flags: string, description: string, choices: readonly string[]): Option {
-  return new Option(flags, description).choices(choices).argParser((text) => {
-    if (choices.includes(text.toLowerCase())) return text.toLowerCase();
-    throw new InvalidArgumentError(`Give one of ${choices.join(', ')}.`);
-  });
+  return new Option(flags, description).choices(choices).argParser(parseChoice(choices));
+}
+
+export function listOption<T>(flags: string, description: string, parse: Parser<T>): Option {
+  return new Option(flags, `${description}, parted by commas`).argParser((text) =>
+    text.split(/\s*,\s*/).map(parse),
+  );
 }
 
 export const kOption = (description: string): Option => integerOption('-k, --k <n>', description, 1, MAX_K);
 export const modeOption = (description: string): Option => choiceOption('--mode <mode>', description, MODES);
 export const inputOption = (description: string): Option =>
   choiceOption('--input <kind>', description, INPUTS);
-export const weightsOption = (): Option =>
-  choiceOption('--weights <kind>', 'how neighbours vote; uniform unless the model says otherwise', WEIGHTS);
+export const contextOption = (): Option =>
+  new Option('--context <offsets>', 'the frames to stack, such as -6,-3,0,3,6; N means -N to N').argParser(
+    parseContext,
+  );
 export const jsonOption = (): Option => new Option('--json', 'print one JSON object');
-export const utterancesOption = (): Option =>
-  new Option('--utterances <tsv>', 'a table of utterance, start and end rows, and speaker');
+export const frameShiftOption = (): Option =>
+  new Option('--frame-shift <seconds>', 'from one row to the next; 0.01 by default').argParser(parseFraction);
+
+export function addVoteOptions(command: Command): Command {
+  return command
+    .addOption(
+      choiceOption(
+        '--weights <kind>',
+        'how neighbours vote; uniform unless the model says otherwise',
+        WEIGHTS,
+      ),
+    )
+    .option('--mix <share>', "the say of the query's own posterior, from 0 to 1", parseFraction)
+    .addOption(
+      integerOption(
+        '--spread <n>',
+        'a neighbour also votes for this many frames on either side',
+        0,
+        MAX_SPREAD,
+      ),
+    );
+}
+
+export function addUtteranceOptions(command: Command): Command {
+  return command
+    .option('--utterances <tsv>', 'a table of utterance, start and end rows, and speaker')
+    .addOption(new Option('--one-utterance', 'the rows are one utterance').conflicts('utterances'));
+}
+
+export function addSegmentOptions(command: Command): Command {
+  return command
+    .option('--tier <name>', "the TextGrid's tier, or the table's column, with the labels")
+    .addOption(frameShiftOption());
+}
+
+export function addFoldOptions(command: Command): Command {
+  return command
+    .addOption(
+      integerOption('--folds <n>', '10 by default, or one for each speaker if there are fewer', 2, 1000),
+    )
+    .addOption(
+      choiceOption(
+        '--fold-by <unit>',
+        'what stays in one fold; by default the first that is known',
+        FOLD_UNITS,
+      ),
+    );
+}
 
 export const MATRIX_FORMATS = '.npy, .npz, Kaldi ark or scp, CSV or TSV; - for standard input';

@@ -6,7 +6,7 @@ import { dirname, extname, resolve } from 'node:path';
 import Table from 'cli-table3';
 import { EarshotError, within } from '../errors.js';
 import { system } from '../node/input.js';
-import { type Pieces, withOutputs } from '../node/output.js';
+import { type Pieces, writeFilesAtomic } from '../node/output.js';
 import { parseSpecifier } from '../node/posteriors.js';
 import { endProgress } from './progress.js';
 
@@ -56,16 +56,13 @@ export function checkPaths(inputs: Paths, outputs: Paths): void {
   }
 }
 
+export type Result = [path: string | undefined, pieces: Pieces];
+
 /** Writes each result to its file, all or none, or to standard output. */
-export async function deliver(...results: [path: string | undefined, pieces: Pieces][]): Promise<void> {
+export async function deliver(...results: Result[]): Promise<void> {
   endProgress();
   const toFiles = results.filter(([path]) => !isStandardOutput(path));
-  await withOutputs(
-    toFiles.map(([path]) => path!),
-    async (files) => {
-      for (const [i, file] of files.entries()) await file.write(toFiles[i][1]);
-    },
-  );
+  await writeFilesAtomic(toFiles as [string, Pieces][]);
   for (const [path, pieces] of results) {
     if (!isStandardOutput(path)) continue;
     for (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, 'drain');

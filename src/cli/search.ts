@@ -5,12 +5,20 @@ import { inPieces, neighbourTable } from '../formats/results.js';
 import { displayName } from '../node/input.js';
 import { loadIndex } from '../node/models.js';
 import type { SearchOptions } from '../posteriors/posterior-index.js';
-import { MATRIX_FORMATS, examples, inputOption, jsonOption, kOption, modeOption } from './options.js';
-import { loadPosteriors } from './posterior-files.js';
+import {
+  MATRIX_FORMATS,
+  addUtteranceOptions,
+  examples,
+  inputOption,
+  jsonOption,
+  kOption,
+  modeOption,
+} from './options.js';
+import { type PosteriorFileOptions, loadPosteriors } from './posterior-files.js';
 import { checkPaths, deliver, extensionOf, isStandardOutput, printJson, separatorFor } from './print.js';
 import { showProgress } from './progress.js';
 
-interface Options extends SearchOptions {
+interface Options extends SearchOptions, PosteriorFileOptions {
   output?: string;
   json?: boolean;
 }
@@ -19,9 +27,9 @@ async function run(modelPath: string, path: string, options: Options): Promise<v
   const { output } = options;
   if (extensionOf(output) === '.npy')
     throw new EarshotError(`${output}: ids and distances are two arrays; write .npz or .tsv`);
-  checkPaths([modelPath, path], [output]);
+  checkPaths([modelPath, path, options.utterances], [output]);
   const index = loadIndex(modelPath);
-  const queries = loadPosteriors(path, { dim: index.dim });
+  const queries = loadPosteriors(path, { ...options, dim: index.dim });
   const start = performance.now();
   const neighbours = within(displayName(path), () =>
     index.search(queries, { ...options, onProgress: showProgress('Searching') }),
@@ -52,8 +60,7 @@ async function run(modelPath: string, path: string, options: Options): Promise<v
 }
 
 export function searchCommand(program: Command): void {
-  program
-    .command('search')
+  addUtteranceOptions(program.command('search'))
     .description("find each query's nearest exemplars")
     .argument('<model>', 'from `earshot index`')
     .argument('<queries>', MATRIX_FORMATS)

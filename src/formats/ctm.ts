@@ -11,7 +11,8 @@ export function looksLikeCtm(lines: readonly string[]): boolean {
   return !lines.every(isBlank) && lines.every((line) => isBlank(line) || row.test(line));
 }
 
-export function* readCtm(lines: Iterable<string>): Generator<Piece, void> {
+/** Each word, and the number of its line. */
+export function* readCtmLines(lines: Iterable<string>): Generator<[Piece, number], void> {
   let number = 0;
   for (const line of lines) {
     number++;
@@ -24,6 +25,10 @@ export function* readCtm(lines: Iterable<string>): Generator<Piece, void> {
         `is ${quote(line)}; a CTM line has a recording, a channel, a start, a duration and a word`,
       );
     }
-    yield { document, channel, text, start, end: start + duration };
+    yield [{ document, channel, text, start, end: start + duration }, number];
   }
+}
+
+export function* readCtm(lines: Iterable<string>): Generator<Piece, void> {
+  for (const [piece] of readCtmLines(lines)) yield piece;
 }

@@ -5,6 +5,8 @@ export { writeNpz } from './npz.js';
 export { type ReadOptions, alignLabels, readLabels, readMatrix } from './posteriors.js';
 export { confusionTable, neighbourTable, predictionTable, probabilityTable } from './results.js';
 export type { Opener } from './scp.js';
+export { type SegmentFileOptions, writeSegments } from './segment-files.js';
+export { type SegmentOptions, readSegments } from './segments.js';
 export { readUtterances } from './utterance-table.js';
 export { readLines } from './lines.js';
 export { type TranscriptFormat, type TranscriptOptions, readTranscript } from './transcript.js';

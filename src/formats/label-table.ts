@@ -33,6 +33,12 @@ function readKeyed(table: Table): Labels {
   return { values: typed(values), utterances };
 }
 
+/** A column named label comes before one named phone or class. */
+function labelColumn(header: string[]): number {
+  const named = header.findIndex((cell) => /^labels?$/i.test(cell));
+  return named >= 0 ? named : header.findIndex((cell) => LABEL_HEADER.test(cell));
+}
+
 /** Reads one column. Without a header that names it, a second column must be the only other one. */
 function readColumn(table: Table, sample: string[][], width: number): Labels {
   const named = sample.findIndex(
@@ -43,7 +49,7 @@ function readColumn(table: Table, sample: string[][], width: number): Labels {
     named >= 0 && !sample.slice(named + 1).some((cells) => cells.join() === sample[named].join())
       ? named
       : -1;
-  const column = header >= 0 ? sample[header].findIndex((cell) => LABEL_HEADER.test(cell)) : width - 1;
+  const column = header >= 0 ? labelColumn(sample[header]) : width - 1;
   if (header < 0 && width > 2)
     throw new EarshotError(`it has ${width} columns; name the one with the labels "label" in a header`);
   let first = header + 1;

@@ -20,7 +20,7 @@ export function* inPieces(lines: Iterable<string>): Generator<string> {
 }
 
 /** Formats each distinct value once. */
-function cellFormatter(separator: string): (value: Label) => string {
+export function cellFormatter(separator: string): (value: Label) => string {
   const cells = new Map<Label, string>();
   return (value) => cells.get(value) ?? cells.set(value, formatCell(value, separator)).get(value)!;
 }

@@ -42,10 +42,10 @@ export class Table {
   readonly separator: string;
   private readonly rest: Generator<TableRow, void>;
 
-  constructor(input: Bytes | ByteReader) {
+  constructor(input: Bytes | ByteReader | string[]) {
     this.rest = (function* () {
       let line = 0;
-      for (const text of readLines(input)) {
+      for (const text of Array.isArray(input) ? input : readLines(input)) {
         line++;
         if (!/^[\s,;]*$|^("",?)+$|^"?sep=.?"?$/.test(text)) yield { line, text };
       }
@@ -77,6 +77,16 @@ export class Table {
     return cells;
   }
 
+  /** Each of the first rows, read as a header. */
+  private headers(): string[][] {
+    return this.sample.map((row) => this.cells(row).map((cell) => cell.replace(/^#\s*/, '').toLowerCase()));
+  }
+
+  /** `names` are in lower case. */
+  hasColumn(names: readonly string[]): boolean {
+    return this.headers().some((header) => header.some((cell) => names.includes(cell)));
+  }
+
   /**
    * The rows below the first that names all the `required` columns, as records. Each field lists the names that
    * its column may have, in lower case.
@@ -87,9 +97,7 @@ export class Table {
   ): Generator<Record<Field, string> & { line: number }> {
     const columnOf = (header: string[], field: Field): number =>
       fields[field].map((name) => header.indexOf(name)).find((column) => column >= 0) ?? -1;
-    const headers = this.sample.map((row) =>
-      this.cells(row).map((cell) => cell.replace(/^#\s*/, '').toLowerCase()),
-    );
+    const headers = this.headers();
     const at = headers.findIndex((header) => required.every((field) => columnOf(header, field) >= 0));
     if (at < 0) {
       throw new EarshotError(

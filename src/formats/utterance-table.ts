@@ -9,12 +9,15 @@ import { Table, lineError } from './table.js';
 export const UTTERANCE_NAMES = ['utterance', 'utt', 'utterance_id', 'utt_id', 'id', 'key'];
 
 /** A whole number, perhaps as a spreadsheet shows it: 1478, 1478.0, 1.478E+03, 1,478 or 1 478. */
-export function parseRowNumber(cell: string, line: number): number {
+export function parseRowNumber(cell: string, line: number, otherMend = ''): number {
   if (/e/i.test(cell) && Number.isSafeInteger(parseNumber(cell)) && cell[0] !== '-')
     return parseNumber(cell)!;
   const digits = /^(\d+|[1-9]\d{0,2}(?:[,.'’\s]\d{3})+)(?:[.,]0{1,2})?$/.exec(cell)?.[1];
   if (!digits)
-    throw lineError(line, `has ${quote(cell)} for a row number; give whole numbers, counted from 0`);
+    throw lineError(
+      line,
+      `has ${quote(cell)} for a row number; give whole numbers, counted from 0${otherMend}`,
+    );
   return Number(digits.replace(/\D/g, ''));
 }
 

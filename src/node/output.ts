@@ -52,6 +52,7 @@ export class OutputFile {
 
   /** A full disk may show only here. */
   async close(): Promise<void> {
+    if (this.handle.fd < 0) return;
     if (this.swap) await this.handle.sync().catch((error) => named(this.path, error));
     await this.handle.close().catch((error) => named(this.path, error));
   }
@@ -70,7 +71,7 @@ export class OutputFile {
   }
 }
 
-/** Lets `fill` write several files, and replaces none of them until it has succeeded. */
+/** Lets `fill` write several files, to which it may add, and replaces none of them until it has succeeded. */
 export async function withOutputs(
   paths: readonly string[],
   fill: (files: OutputFile[]) => Promise<void>,
@@ -86,6 +87,18 @@ export async function withOutputs(
   }
 }
 
+/** Replaces none of the files until all are written. One is open at a time, so there may be any number. */
+export function writeFilesAtomic(results: readonly [path: string, pieces: Pieces][]): Promise<void> {
+  return withOutputs([], async (files) => {
+    for (const [path, pieces] of results) {
+      const file = await OutputFile.open(path);
+      files.push(file);
+      await file.write(pieces);
+      await file.close();
+    }
+  });
+}
+
 export function writeFileAtomic(path: string, pieces: Pieces): Promise<void> {
-  return withOutputs([path], ([file]) => file.write(pieces));
+  return writeFilesAtomic([[path, pieces]]);
 }

@@ -98,7 +98,9 @@ export class KnnClassifier<L extends Label = Label> {
     const matrix = toMatrix(queries, index.dim);
     if (settings.spread > 0) {
       if (!index.utterances)
-        throw new EarshotError('the exemplars had no utterance bounds; fit again with them, or leave spread at 0');
+        throw new EarshotError(
+          'the exemplars had no utterance bounds; fit again with them, or leave spread at 0',
+        );
       requireUtterances(matrix);
     }
     const names = index.columns ?? matrix.columns;
@@ -141,7 +143,11 @@ export class KnnClassifier<L extends Label = Label> {
   /** @internal */
   sections(): Section[] {
     const description = { classes: this.classes, ...this.settings };
-    return [...this.index.sections(), jsonSection('classifier', description), ['labels', this.electorate.codes]];
+    return [
+      ...this.index.sections(),
+      jsonSection('classifier', description),
+      ['labels', this.electorate.codes],
+    ];
   }
 
   /** @internal Reads a whole model file, which holds a bare index if it has no labels. */

@@ -1,7 +1,7 @@
 // One call of a classifier: searches and votes, for any range of its queries.
 
+import { utteranceAt } from '../segments.js';
 import type { RowRange } from '../types.js';
-import { utteranceAt } from './context/offsets.js';
 import type { PosteriorIndex } from './posterior-index.js';
 import type { Posteriors } from './row-buffer.js';
 import type { SearchJob } from './searcher.js';
@@ -37,7 +37,9 @@ export function withSpread({ utterances }: Posteriors, { start, end }: RowRange,
 
 function writeShares(shares: Float32Array, ballot: Ballot, mix: number, mixer?: Mixer): void {
   const contenders = mixer?.contenders(ballot, mix) ?? ballot.voted;
-  const scores = contenders.map((code) => (mixer ? Math.exp(mixer.score(ballot, mix, code)) : ballot.votes[code]));
+  const scores = contenders.map((code) =>
+    mixer ? Math.exp(mixer.score(ballot, mix, code)) : ballot.votes[code],
+  );
   const total = scores.reduce((a, b) => a + b);
   for (const [i, code] of contenders.entries()) shares[code] = scores[i] / total;
 }
@@ -58,7 +60,8 @@ export function elect(
     const searched = withSpread(job.queries, { start, end }, spread);
     const { neighbours } = index.run(job, k, searched.start, searched.end - searched.start);
     const { counts } = neighbours;
-    for (let i = 0; job.ks && i < counts.length; i++) counts[i] = Math.min(counts[i], job.ks[searched.start + i]);
+    for (let i = 0; job.ks && i < counts.length; i++)
+      counts[i] = Math.min(counts[i], job.ks[searched.start + i]);
     const ballot = new Ballot(electorate, job.queries, neighbours, searched.start, weights, spread);
     for (let row = start; row < end; row++) {
       ballot.open(row);

@@ -140,7 +140,7 @@ export function orderColumns(matrix: Matrix, names?: readonly string[]): Matrix 
 export function takeRows({ data, dim }: Matrix, rows: Int32Array, stacked = 1): Matrix {
   const taken = allocateArray(Float32Array, rows.length * dim, 'a copy of the rows');
   for (let i = 0, end; i < rows.length; i = end) {
-    for (end = i + 1; end < rows.length && rows[end] === rows[end - 1] + 1; ) end++;
+    for (end = i + 1; end < rows.length && rows[end] === rows[end - 1] + 1;) end++;
     taken.set(data.subarray(rows[i] * dim, (rows[end - 1] + 1) * dim), i * dim);
   }
   return { data: taken, dim: dim * stacked };

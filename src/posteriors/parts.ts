@@ -74,7 +74,10 @@ export function checkShapes(shapes: PartRange[], { dim, context }: Stacking): nu
     if (firstId !== rows || !fits || !counts.every((count) => Number.isInteger(count) && count > 0))
       throw damagedModel('its parts are malformed');
     rows += size;
-    bytes += context.length > 1 ? paddedWidth(dim) * (4 * size + 2 * context.length * cells) : leaves * FAN * dim * 4;
+    bytes +=
+      context.length > 1
+        ? paddedWidth(dim) * (4 * size + 2 * context.length * cells)
+        : leaves * FAN * dim * 4;
   }
   return bytes;
 }

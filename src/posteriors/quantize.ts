@@ -6,19 +6,14 @@ import type { Matrix, Quantized } from '../types.js';
 import { posteriorModule } from '../wasm/posteriors.js';
 import { type Rows, rowCount, toMatrix } from './matrix.js';
 import type { BuildOptions } from './posterior-index.js';
-import { INPUTS, type Input, RowBuffer } from './row-buffer.js';
+import { INPUTS, type Input, RowBuffer, checkRows } from './row-buffer.js';
 
 /** Checks every row, and gives a copy that holds probabilities. */
 export function toProbabilities(rows: Rows, input: Input = 'probabilities'): Matrix {
   const posteriors = { ...toMatrix(rows), input: checkChoice('input', input, INPUTS) };
   const { dim, columns, utterances } = posteriors;
   const data = allocateArray(Float32Array, posteriors.data.length, 'the probabilities');
-  posteriorModule().borrow((workspace) => {
-    const buffer = new RowBuffer(workspace, dim);
-    buffer.each(posteriors, 0, rowCount(posteriors), (start, count) =>
-      data.set(workspace.floats(buffer.pointer, count * dim), start * dim),
-    );
-  });
+  checkRows(posteriors, (chunk, start) => data.set(chunk, start * dim));
   return { data, dim, columns, utterances };
 }
 

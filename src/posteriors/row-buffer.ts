@@ -2,7 +2,7 @@
 
 import { EarshotError, quote } from '../errors.js';
 import type { Matrix } from '../types.js';
-import type { PosteriorWorkspace } from '../wasm/posteriors.js';
+import { type PosteriorWorkspace, posteriorModule } from '../wasm/posteriors.js';
 import type { Pointer } from '../wasm/workspace.js';
 import { rowCount } from './matrix.js';
 
@@ -102,4 +102,14 @@ export class RowBuffer {
       use(start, count);
     }
   }
+}
+
+/** Checks every row, and lets `use` see each chunk as probabilities. */
+export function checkRows(rows: Posteriors, use?: (chunk: Float32Array, start: number) => void): void {
+  posteriorModule().borrow((workspace) => {
+    const buffer = new RowBuffer(workspace, rows.dim);
+    buffer.each(rows, 0, rowCount(rows), (start, count) =>
+      use?.(workspace.floats(buffer.pointer, count * rows.dim), start),
+    );
+  });
 }

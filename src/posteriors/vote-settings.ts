@@ -23,10 +23,16 @@ export type VoteSettings = VoteOptions & Required<Omit<VoteOptions, 'k'>>;
 
 export function checkMix(mix: number): number {
   if (typeof mix === 'number' && mix >= 0 && mix <= 1) return mix;
-  throw new EarshotError(`mix must be a number from 0 to 1, not ${typeof mix === 'number' ? mix : quote(mix)}`);
+  throw new EarshotError(
+    `mix must be a number from 0 to 1, not ${typeof mix === 'number' ? mix : quote(mix)}`,
+  );
 }
 
-export function settle(options: VoteOptions, context: readonly number[], defaults: VoteOptions = {}): VoteSettings {
+export function settle(
+  options: VoteOptions,
+  context: readonly number[],
+  defaults: VoteOptions = {},
+): VoteSettings {
   const k = options.k ?? defaults.k;
   return {
     k: k === undefined ? k : checkInteger('k', k, 1, MAX_K),

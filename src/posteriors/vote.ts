@@ -1,7 +1,7 @@
 // From a query's neighbours to its label.
 
+import { utteranceAt } from '../segments.js';
 import type { Utterance } from '../types.js';
-import { utteranceAt } from './context/offsets.js';
 import { argmax } from './evaluation.js';
 import type { Codes } from './labels.js';
 import type { Neighbours } from './neighbours.js';
@@ -105,7 +105,8 @@ export class Ballot {
     const slot = (this.query + step) * k + this.rank;
     if (this.rank >= counts[this.query + step] || (this.matched && distances[slot] > 0)) return;
     let row = ids[slot];
-    if (step !== 0) row += step > 0 ? -Math.min(step, this.room[2 * row]) : Math.min(-step, this.room[2 * row + 1]);
+    if (step !== 0)
+      row += step > 0 ? -Math.min(step, this.room[2 * row]) : Math.min(-step, this.room[2 * row + 1]);
     const code = this.electorate.codes[row];
     const weight = this.weights === 'distance' && !this.matched ? 1 / distances[slot] : 1;
     if (this.votes[code] === 0) this.voted.push(code);

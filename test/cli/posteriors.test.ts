@@ -82,12 +82,21 @@ test('an scp file finds archives beside itself', () => {
   expect(earshot('classify model kaldi/x.scp')).toContain('0\tu\t0\tb');
 });
 
-test.each(['index', 'search', 'classify', 'info', 'resegment', 'score', 'corpus', 'lattice'])(
-  'the help of %s has examples',
-  (command) => {
-    expect(earshot(`${command} --help`)).toContain(`Examples:\n  earshot ${command}`);
-  },
-);
+test.each([
+  'index',
+  'search',
+  'classify',
+  'tune',
+  'parse',
+  'plot',
+  'info',
+  'resegment',
+  'score',
+  'corpus',
+  'lattice',
+])('the help of %s has examples', (command) => {
+  expect(earshot(`${command} --help`)).toContain(`Examples:\n  earshot ${command}`);
+});
 
 test('a failure is one line, and leaves the output as it was', () => {
   write('kept', 'before');

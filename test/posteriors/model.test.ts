@@ -1,6 +1,6 @@
 import { EarshotError, KnnClassifier, PosteriorIndex } from 'earshot';
 import { expect, test } from 'vitest';
-import { softmaxRows } from '../../bench/synthetic.js';
+import { softmaxRows, speech } from '../../bench/synthetic.js';
 import { ModelReader, modelToBytes } from '../../src/formats/model-file.js';
 import { fixture } from '../support/files.js';
 import { expectNearest, expectSameNeighbours } from '../support/neighbours.js';
@@ -25,6 +25,16 @@ test('a version 1 model opens whole', () => {
     classifier.index.search(rows, options),
     PosteriorIndex.build(rows, { minBucketSize: 10 }).search(rows, options),
   );
+});
+
+test('a version 2 model opens whole', () => {
+  const made = speech([90, 60], 3, 1);
+  const options = { metric: 'hellinger', context: [-2, 0, 3] };
+  const classifier = KnnClassifier.fromBytes(fixture('context-v2.earshot'));
+  expect(classifier.settings).toEqual({ k: 1, mode: 'tracking', weights: 'uniform', mix: 0.25, spread: 2 });
+  expect(classifier.index).toMatchObject({ ...options, size: 150, utterances: made.utterances });
+  expect(classifier.predict(made)).toEqual(made.labels);
+  expectSameNeighbours(classifier.index.search(made), PosteriorIndex.build(made, options).search(made));
 });
 
 test('a model of several parts comes back the same in every mode', () => {
@@ -52,12 +62,16 @@ test('every flipped byte and every truncation is noticed', () => {
   expect(() => PosteriorIndex.fromBytes(Buffer.concat([stored, stored]))).toThrow(/damaged/);
 });
 
-test('a tree with a cycle is refused even under a right checksum', () => {
-  const reader = new ModelReader(stored);
+test.each([
+  ['classifier-v1.earshot', 'nodes', 0, /tree is malformed/],
+  ['context-v2.earshot', 'links', 0, /cells are malformed/],
+  ['context-v2.earshot', 'order', 9, /cells are malformed/],
+])('%s with wrong %s is refused even under a right checksum', (file, section, byte, message) => {
+  const reader = new ModelReader(fixture(file));
   const sections = [];
   while (reader.next !== 'end') sections.push([reader.next, reader.bytes(reader.next)]);
-  sections.find(([name]) => name === 'nodes')[1].fill(0, 0, 4);
-  expect(() => PosteriorIndex.fromBytes(modelToBytes(sections))).toThrow(/tree is malformed/);
+  sections.find(([name]) => name === section)[1].fill(byte, 0, 4);
+  expect(() => PosteriorIndex.fromBytes(modelToBytes(sections))).toThrow(message);
 });
 
 test('newer, foreign and unlabelled files are told apart', () => {

@@ -47,7 +47,7 @@ function listFromCells(frames: Frames, window: Window, tracker: Tracker, wanted:
   const frontier = tracker.frontier;
   // The heap gives its greatest key first, so a key is a distance turned upside down, above a cell.
   frontier[0] = 0;
-  for (let size = 1; size > 0 && tracker.rowCount < wanted; ) {
+  for (let size = 1; size > 0 && tracker.rowCount < wanted;) {
     const cell = <i32>frontier[0];
     size--;
     replaceTop(frontier, size, frontier[size]);
@@ -55,7 +55,14 @@ function listFromCells(frames: Frames, window: Window, tracker: Tracker, wanted:
     const count = cells.links[2 * cell + 1];
     for (let at = first; at < first - count; at++) list(window, tracker, cells.order[at]);
     const centres = cells.centres.from(first * frames.stackWidth);
-    measureCentres(tracker.stack, centres, cells.squares.from(first), count, tracker.steps, tracker.distances);
+    measureCentres(
+      tracker.stack,
+      centres,
+      cells.squares.from(first),
+      count,
+      tracker.steps,
+      tracker.distances,
+    );
     for (let i = 0; i < count; i++)
       push(frontier, size++, ((<u64>(<u32>(i32.MAX_VALUE - tracker.distances[i]))) << 32) | (first + i));
   }

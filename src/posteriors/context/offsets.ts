@@ -26,20 +26,10 @@ export function toOffsets(context: Context = 0): number[] {
 }
 
 export function requireUtterances(rows: Matrix): Utterance[] {
-  if (rows.utterances || rows.data.length === 0) return checkUtterances(rows.utterances ?? [], rowCount(rows));
+  if (rows.utterances || rows.data.length === 0)
+    return checkUtterances(rows.utterances ?? [], rowCount(rows));
   throw new EarshotError(
-    "the model reads neighbouring frames, but these rows have no utterance bounds; " +
+    'the model reads neighbouring frames, but these rows have no utterance bounds; ' +
       'give the matrix its `utterances` (--utterances TSV or --one-utterance), or use an ark or npz file with an entry for each',
   );
-}
-
-/** The place of the utterance that holds a row. */
-export function utteranceAt(utterances: readonly Utterance[], row: number): number {
-  let [low, high] = [0, utterances.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (utterances[middle].end <= row) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -1,13 +1,13 @@
 // A range of whole utterances, searched by stacked rows. assembly/posteriors/context explains the arrays.
 
 import { type ModelReader, type Section, damagedModel } from '../../formats/model-file.js';
+import { utteranceAt } from '../../segments.js';
 import type { Utterance } from '../../types.js';
 import { FAN, type PosteriorWorkspace, posteriorModule } from '../../wasm/posteriors.js';
 import type { Pointer } from '../../wasm/workspace.js';
 import type { SearchMetric } from '../row-buffer.js';
 import type { PartRange } from '../searcher.js';
 import { Frames, paddedWidth } from './frames.js';
-import { utteranceAt } from './offsets.js';
 
 /** A cell is split into children of about the first size until it is no larger than the second. */
 export const [USUAL_CELL, LARGEST_CELL] = [48, 96];

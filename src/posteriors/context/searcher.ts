@@ -1,5 +1,6 @@
 // Searches one part by stacked rows, a window of one utterance's queries at a time.
 
+import { utteranceAt } from '../../segments.js';
 import type { RowRange } from '../../types.js';
 import { FAN } from '../../wasm/posteriors.js';
 import type { Pointer } from '../../wasm/workspace.js';
@@ -8,7 +9,6 @@ import { type Posteriors, RowBuffer } from '../row-buffer.js';
 import type { SearchJob, Searcher } from '../searcher.js';
 import { TopLists } from '../top-lists.js';
 import { Frames, paddedWidth } from './frames.js';
-import { utteranceAt } from './offsets.js';
 import { type ContextPart, LARGEST_CELL } from './part.js';
 
 /** Tracking starts afresh at each utterance and after this many frames, so batches and threads change nothing. */
@@ -101,7 +101,8 @@ export class ContextSearcher implements Searcher {
         scanned += job.mode === 'tracking' ? this.track(count, k, into === 0) : this.scan(job, count, k);
         workspace.kernels.finishLists(this.window, count, k);
         const skipped = Math.min(count, Math.max(0, first - at));
-        for (let query = skipped; query < count; query++) this.lists.read(query, k, result, at + query - first);
+        for (let query = skipped; query < count; query++)
+          this.lists.read(query, k, result, at + query - first);
         at += count;
         job.advance?.(count - skipped);
       }
@@ -133,7 +134,15 @@ export class ContextSearcher implements Searcher {
 
   private track(count: number, k: number, restart: boolean): number {
     const { workspace, frames } = this.part;
-    return workspace.kernels.track(frames.pointer, this.window, this.tracker, count, k, ...effort(k), restart);
+    return workspace.kernels.track(
+      frames.pointer,
+      this.window,
+      this.tracker,
+      count,
+      k,
+      ...effort(k),
+      restart,
+    );
   }
 
   private scan({ mode }: SearchJob, count: number, k: number): number {

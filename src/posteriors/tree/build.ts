@@ -43,7 +43,12 @@ function allocateBuilder({ workspace, dim }: TreePart, plan: Pointer, largestCel
 }
 
 /** Sorts the rows into leaves, fills `part.roots`, and returns the children of every node. */
-function planTree(part: TreePart, parents: number[], cells: Cells, advance: (rows: number) => void): Int32Array {
+function planTree(
+  part: TreePart,
+  parents: number[],
+  cells: Cells,
+  advance: (rows: number) => void,
+): Int32Array {
   const { workspace, roots } = part;
   const { kernels } = workspace;
   const plan = workspace.struct({

@@ -57,7 +57,8 @@ export class TreeSearcher implements Searcher {
     const k = Math.min(result.k, shape.size);
     const chunk = this.lists.count(k);
     const exhaustive = job.mode === 'exhaustive';
-    const order = exhaustive || total < LEAST_SORTED ? undefined : this.orderByLocality(job.queries, first, total);
+    const order =
+      exhaustive || total < LEAST_SORTED ? undefined : this.orderByLocality(job.queries, first, total);
     const kernel = exhaustive ? kernels.searchExhaustive : kernels.searchPruned;
     let leaves = 0;
     for (let done = 0; done < total; done += chunk) {

@@ -25,7 +25,12 @@ export function lengthOf(ranges: readonly RowRange[]): number {
   return ranges.reduce((sum, { start, end }) => sum + end - start, 0);
 }
 
-function groupsOf(foldBy: FoldUnit, utterances: readonly Utterance[], rows: number, folds: number): RowRange[][] {
+function groupsOf(
+  foldBy: FoldUnit,
+  utterances: readonly Utterance[],
+  rows: number,
+  folds: number,
+): RowRange[][] {
   if (foldBy === 'block') {
     const count = Math.min(folds, rows);
     const edge = (i: number): number => Math.floor((i * rows) / count);
@@ -45,7 +50,9 @@ function tooFew(foldBy: FoldUnit, groups: number, folds: number): EarshotError {
   const mends = [
     ...(groups > 1 ? [`ask for at most ${groups} (--folds)`] : []),
     ...(groups === 0 ? [`give each utterance's rows and speaker (--utterances)`] : []),
-    foldBy === 'block' ? 'give more rows' : `fold by ${FOLD_UNITS[FOLD_UNITS.indexOf(foldBy) + 1]} (--fold-by)`,
+    foldBy === 'block'
+      ? 'give more rows'
+      : `fold by ${FOLD_UNITS[FOLD_UNITS.indexOf(foldBy) + 1]} (--fold-by)`,
   ];
   const count = groups === 1 ? `is 1 ${unit}` : `are ${groups || 'no'} ${unit}s`;
   return new EarshotError(`there ${count}, too few for ${folds} folds; ${mends.join(', or ')}`);
@@ -58,7 +65,10 @@ export function makeFolds(utterances: readonly Utterance[], rows: number, option
     : (FOLD_UNITS.find((unit) => groupsOf(unit, utterances, rows, asked).length > 1) ?? 'block');
   const groups = groupsOf(foldBy, utterances, rows, asked);
   if (groups.length < (options.folds ?? 2)) throw tooFew(foldBy, groups.length, asked);
-  const folds = Array.from({ length: Math.min(asked, groups.length) }, () => ({ rows: 0, own: [] as RowRange[][] }));
+  const folds = Array.from({ length: Math.min(asked, groups.length) }, () => ({
+    rows: 0,
+    own: [] as RowRange[][],
+  }));
   for (const group of groups.toSorted((a, b) => lengthOf(b) - lengthOf(a))) {
     const lightest = folds.reduce((a, b) => (b.rows < a.rows ? b : a));
     lightest.rows += lengthOf(group);

@@ -10,7 +10,7 @@ import { type LabelList, columnsOfClasses, encodeLabels } from '../labels.js';
 import { type Rows, checkUtterances, rowCount, toMatrix } from '../matrix.js';
 import { MAX_K } from '../neighbours.js';
 import { counter } from '../posterior-index.js';
-import { INPUTS, METRICS, type SearchMetric } from '../row-buffer.js';
+import { INPUTS, METRICS, type SearchMetric, checkRows } from '../row-buffer.js';
 import type { Mode } from '../searcher.js';
 import { checkMix } from '../vote-settings.js';
 import { MAX_SPREAD } from '../vote.js';
@@ -74,7 +74,8 @@ export interface Tuning<L extends Label = Label> extends TuningReport {
 type Search = Omit<Trial, 'fold'>;
 
 function listOf<T, U>(name: string, values: readonly T[], check: (value: T) => U): U[] {
-  if (!Array.isArray(values) || values.length === 0) throw new EarshotError(`${name} must list at least one value`);
+  if (!Array.isArray(values) || values.length === 0)
+    throw new EarshotError(`${name} must list at least one value`);
   return [...new Map(values.map(check).map((value) => [String(value), value])).values()];
 }
 
@@ -107,7 +108,9 @@ export class Tuner {
     const columns = columnsOfClasses(classes, rows.dim, rows.columns);
     const usual = CONTEXTS.map((ahead) => ahead.flatMap((offset) => [-offset, offset]));
     const contexts = listOf('contexts', options.contexts ?? (utterances ? usual : [0]), toOffsets);
-    const metrics = listOf('metrics', options.metrics ?? METRICS, (metric) => checkChoice('metric', metric, METRICS));
+    const metrics = listOf('metrics', options.metrics ?? METRICS, (metric) =>
+      checkChoice('metric', metric, METRICS),
+    );
     const ks = options.ks && rising(listOf('ks', options.ks, (k) => checkInteger('k', k, 1, MAX_K)));
     const spreads = listOf('spreads', options.spreads ?? (utterances ? SPREADS : [0]), (spread) =>
       checkInteger('spread', spread, 0, MAX_SPREAD),
@@ -117,12 +120,22 @@ export class Tuner {
     if (utterances) checkUtterances(utterances, size);
     else if (spreads.some(Boolean) || contexts.some(({ length }) => length > 1)) requireUtterances(rows);
 
+    checkRows(rows);
     const { foldBy, ranges } = makeFolds(utterances ?? [], size, options);
     const share = checkInteger('sample', options.sample ?? SAMPLE, 1, Number.MAX_SAFE_INTEGER) / size;
     const piece = utterances && foldBy !== 'block' ? STRETCH : STRETCH / 8;
     const folds = ranges.map((held) => ({ held, asked: sampleRanges(inPieces(held, piece), share) }));
     const build = { bits, minBucketSize, input };
-    this.study = { rows, codes, classCount: classes.length, columns, build, folds, spreads: rising(spreads), mixes: rising(mixes) };
+    this.study = {
+      rows,
+      codes,
+      classCount: classes.length,
+      columns,
+      build,
+      folds,
+      spreads: rising(spreads),
+      mixes: rising(mixes),
+    };
     this.foldBy = foldBy;
     this.asked = folds.flatMap((fold) => fold.asked);
     this.searches = contexts.flatMap((context) =>
@@ -148,14 +161,22 @@ export class Tuner {
     const stacked = search.mode === 'tracking';
     const rivals = yield* this.round(
       stacked
-        ? [{ ...search, ks: [best.k] }, { ...search, mode: 'exact' }]
-        : [{ ...search, mode: 'single-level' }, { ...search, mode: 'multi-level' }],
+        ? [
+            { ...search, ks: [best.k] },
+            { ...search, mode: 'exact' },
+          ]
+        : [
+            { ...search, mode: 'single-level' },
+            { ...search, mode: 'multi-level' },
+          ],
     );
     const modes = stacked ? rivals : [best, ...rivals];
     const least = Math.max(...modes.map(({ accuracy }) => accuracy)) - TOLERANCE;
     return {
       candidates: screened.flatMap((candidate) => (candidate === best ? modes : candidate)),
-      chosen: modes.filter(({ accuracy }) => accuracy >= least).reduce((a, b) => (b.rowsScanned < a.rowsScanned ? b : a)),
+      chosen: modes
+        .filter(({ accuracy }) => accuracy >= least)
+        .reduce((a, b) => (b.rowsScanned < a.rowsScanned ? b : a)),
       folds: this.study.folds.length,
       foldBy: this.foldBy,
       sample: lengthOf(this.asked),
@@ -197,7 +218,11 @@ export class Tuner {
 }
 
 /** Tries metrics, contexts and votes, takes the fastest mode within 0.3 points of the best, and fits with those. */
-export function tune<L extends Label = number>(exemplars: Rows, labels: LabelList<L>, options: TuneOptions = {}): Tuning<L> {
+export function tune<L extends Label = number>(
+  exemplars: Rows,
+  labels: LabelList<L>,
+  options: TuneOptions = {},
+): Tuning<L> {
   const tuner = new Tuner(exemplars, labels, options);
   const validator = new Validator(tuner.study);
   const advance = counter(tuner.trialCount, options.onProgress);
@@ -215,5 +240,8 @@ export function tune<L extends Label = number>(exemplars: Rows, labels: LabelLis
   } finally {
     validator.free();
   }
-  return { ...round.value, classifier: KnnClassifier.fit(tuner.study.rows, labels, tuner.fitOptions(round.value.chosen)) };
+  return {
+    ...round.value,
+    classifier: KnnClassifier.fit(tuner.study.rows, labels, tuner.fitOptions(round.value.chosen)),
+  };
 }

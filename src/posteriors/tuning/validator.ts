@@ -82,7 +82,9 @@ export class Validator {
       const { neighbours, scanned } = index.run(job, k, start, end - start);
       if (ids) neighbours.ids = neighbours.ids.map((id) => ids[id]);
       tally.scanned += scanned;
-      const ballots = spreads.map((spread) => new Ballot(this.electorate, rows, neighbours, start, 'uniform', spread));
+      const ballots = spreads.map(
+        (spread) => new Ballot(this.electorate, rows, neighbours, start, 'uniform', spread),
+      );
       for (let row = range.start; row < range.end; row++) {
         let at = 0;
         mixer?.open(row);
@@ -91,7 +93,9 @@ export class Validator {
           for (const voters of trial.ks) {
             ballot.count(Math.min(voters, k));
             for (const mix of mixes)
-              tally.right[at++] += Number((mix > 0 ? mixer!.winner(ballot, mix) : ballot.winner()) === codes[row]);
+              tally.right[at++] += Number(
+                (mix > 0 ? mixer!.winner(ballot, mix) : ballot.winner()) === codes[row],
+              );
           }
         }
       }
