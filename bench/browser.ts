@@ -1,47 +1,37 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { delimiter, extname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
-
-const TYPES = { '.js': 'text/javascript', '.html': 'text/html', '.css': 'text/css' };
-export const ISOLATED = {
-  'Cross-Origin-Opener-Policy': 'same-origin',
-  'Cross-Origin-Embedder-Policy': 'require-corp',
-};
+import { serve } from './serve.js';
 
 /** CHROMIUM names the browser, if it is not `chromium` on the PATH. */
-export function launch() {
-  const onPath = process.env.PATH.split(delimiter)
-    .map((folder) => join(folder, 'chromium'))
-    .find((file) => existsSync(file));
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath });
+export function findChromium() {
+  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium'));
+  return process.env.CHROMIUM ?? onPath.find((file) => existsSync(file));
 }
 
-/** Serves a folder on the loopback address. A path that names no file gets an empty page. */
-async function serve(folder, headers = {}) {
-  const server = createServer((request, response) => {
-    const file = join(folder, new URL(request.url, 'http://localhost').pathname);
-    const found = extname(file) && existsSync(file);
-    response.writeHead(200, {
-      ...headers,
-      'Content-Type': found ? (TYPES[extname(file)] ?? 'application/octet-stream') : 'text/html',
-    });
-    response.end(found ? readFileSync(file) : '<!doctype html><title>test</title>');
-  });
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  return { url: `http://127.0.0.1:${server.address().port}`, close: () => server.close() };
+export function launch(args = []) {
+  return chromium.launch({ executablePath: findChromium(), args });
 }
 
-/** A plain page that has imported the built library as `window.earshot`. */
+/** A plain page that has imported the built library as `window.earshot` and `window.parallel`. */
 export async function openLibraryPage(browser, headers = {}) {
   const site = await serve(fileURLToPath(new URL('../dist', import.meta.url)), headers);
   const page = await browser.newPage();
   await page.goto(site.url);
-  await page.addScriptTag({
-    type: 'module',
-    content: "import * as earshot from '/index.js'; window.earshot = earshot;",
-  });
-  await page.waitForFunction('window.earshot');
-  return { page, close: site.close };
+  await page.evaluate(
+    "(async () => { window.earshot = await import('/index.js'); window.parallel = await import('/parallel.js'); })()",
+  );
+  return { page, close: () => page.close().then(site.close) };
+}
+
+/** Sets `window[name]` to a matrix, in pieces that a message can hold. */
+export async function sendMatrix(page, name, { data, dim }) {
+  await page.evaluate(`window.${name} = { data: new Float32Array(${data.length}), dim: ${dim} }; undefined`);
+  for (let at = 0; at < data.length; at += 2 ** 21) {
+    const piece = Buffer.from(data.slice(at, at + 2 ** 21).buffer).toString('base64');
+    await page.evaluate(
+      `${name}.data.set(new Float32Array(Uint8Array.fromBase64('${piece}').buffer), ${at})`,
+    );
+  }
 }

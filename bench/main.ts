@@ -1,13 +1,17 @@
-// Runs the named suites, or all the quick ones; prints their tables and writes them as JSON.
+// Runs the named suites, or all the quick ones; prints their tables, and writes them as JSON and as a page.
 
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { cpus } from 'node:os';
 import { dirname } from 'node:path';
 import Printed from 'cli-table3';
 import { Argument, program } from 'commander';
-import { DATA } from './data.js';
 import type { Table } from './measure.js';
-import { browser, commands } from './suites/interfaces.js';
+import { reportPage } from './report/page.js';
+import { type Results, columnsOf, formatValue, resultOf } from './report/results.js';
+import { browser } from './suites/browser.js';
+import { commands } from './suites/commands.js';
+import { footprint } from './suites/footprint.js';
+import { scaling } from './suites/scaling.js';
+import { threads } from './suites/threads.js';
 import { kernels } from './suites/kernels.js';
 import { context, tuningPeers } from './suites/context.js';
 import { parsing } from './suites/parsing.js';
@@ -33,33 +37,27 @@ const USUAL: Record<string, Suite> = {
   corpus,
   lattices,
   commands,
+  scaling,
+  threads,
+  footprint,
+  browser,
 };
 const LONG: Record<string, Suite> = {
   'paper-scale': paperScale,
   context,
   tuning: tuningPeers,
   'million-words': millionWords,
-  browser,
 };
 const SUITES = { ...USUAL, ...LONG };
 
-function format(value: string | number | undefined, column: string): string {
-  if (typeof value !== 'number') return value ?? '';
-  if (column === 'error') return `±${(100 * value).toFixed(0)}%`;
-  return value.toLocaleString(
-    'en-US',
-    value >= 1000 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 4 },
-  );
-}
-
 function print({ title, rows }: Table): void {
-  const head = [...new Set(rows.flatMap(Object.keys))];
+  const head = columnsOf({ title, rows });
   const table = new Printed({
     head,
     style: { head: [], border: [], compact: true },
     colAligns: head.map((_, i) => (i ? 'right' : 'left')),
   });
-  table.push(...rows.map((row) => head.map((column) => format(row[column], column))));
+  table.push(...rows.map((row) => head.map((column) => formatValue(row[column], column))));
   console.log(`\n${title}\n${table.toString()}`);
 }
 
@@ -69,18 +67,15 @@ program
   .parse();
 
 const { output } = program.opts();
-const run = {
-  date: new Date().toISOString(),
-  cpu: cpus()[0]?.model,
-  node: process.version,
-  data: DATA ? 'full' : 'example',
-  suites: {} as Record<string, Table[]>,
-};
-console.log(`${run.cpu}, Node ${run.node}, ${run.data} data`);
+const page = `${output.replace(/\.json$/, '')}.html`;
+const results: Results = {};
+const { machine, node, data } = resultOf([]);
+console.log(`${machine}, Node ${node}, ${data} data`);
 mkdirSync(dirname(output), { recursive: true });
 for (const name of program.processedArgs[0]) {
-  run.suites[name] = await SUITES[name]();
-  run.suites[name].forEach(print);
-  writeFileSync(output, `${JSON.stringify(run, null, 2)}\n`);
+  results[name] = resultOf(await SUITES[name]());
+  results[name].tables.forEach(print);
+  writeFileSync(output, `${JSON.stringify(results, null, 2)}\n`);
+  writeFileSync(page, reportPage(results));
 }
-console.log(`\nWrote ${output}`);
+console.log(`\nWrote ${output} and ${page}`);

@@ -1,4 +1,4 @@
-// Compiles the kernels, embeds them as base64, and bundles the package into dist/.
+// Compiles the kernels, embeds them and the workers' programs as strings, and bundles the package into dist/.
 // Arguments go to the compiler: --debug keeps function names for a profiler.
 
 import { execFileSync } from 'node:child_process';
@@ -9,65 +9,71 @@ import { build } from 'esbuild';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
-/** Each kernel module and its targets in asconfig.json. */
-const MODULES = { posteriors: ['private', 'shared'], text: ['private'] };
+const MODULES = ['posteriors', 'text'];
+const WORKERS = { worker: 'src/parallel/worker.ts', 'corpus-worker': 'src/node/corpus-worker.ts' };
 
-/** Bundled, so that a plain page can import the root entry with no import map. */
-const BUNDLED = ['@assemblyscript/loader', 'crc-32'];
-
-/** Left out of the command, which loads them only to draw. DruidJS is LGPL, and must stay replaceable. */
+/** All other libraries are bundled, so that a plain page needs no import map. DruidJS is LGPL, and must stay replaceable. */
 const PLOTTING = ['@observablehq/plot', '@saehrimnir/druidjs', 'linkedom'];
 
-async function compile(name, target) {
-  let binary;
-  const { error } = await asc.main(
-    [`assembly/${name}/index.ts`, '--target', target, '--outFile', 'out.wasm', ...process.argv.slice(2)],
-    {
-      stderr: process.stderr,
-      writeFile: (_, contents) => void (binary = contents),
-    },
-  );
-  if (error) throw error;
-  return `export const ${target}Binary: string = '${Buffer.from(binary).toString('base64')}';\n`;
-}
-
-mkdirSync('src/wasm/binaries', { recursive: true });
-for (const [name, targets] of Object.entries(MODULES)) {
-  let source = '// Written by scripts/build.js.\n';
-  for (const target of targets) source += await compile(name, target);
-  writeFileSync(`src/wasm/binaries/${name}.ts`, source);
-}
-
-rmSync('dist', { recursive: true, force: true });
 const common = {
   bundle: true,
-  splitting: true,
-  format: 'esm',
   target: 'es2023',
   metafile: true,
   logLevel: 'warning',
+  alias: { fflate: 'fflate/browser' },
 };
+
+/** Writes a module that exports one string. */
+function embed(folder, name, constant, text) {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(
+    `${folder}/${name}.ts`,
+    `// Written by scripts/build.js.\nexport const ${constant}: string = ${JSON.stringify(text)};\n`,
+  );
+}
+
+for (const name of MODULES) {
+  const { error } = await asc.main(
+    [`assembly/${name}/index.ts`, '--outFile', 'out.wasm', ...process.argv.slice(2)],
+    {
+      stderr: process.stderr,
+      writeFile: (_, binary) =>
+        embed('src/wasm/binaries', name, 'binary', Buffer.from(binary).toString('base64')),
+    },
+  );
+  if (error) throw error;
+}
+
+for (const [name, entry] of Object.entries(WORKERS)) {
+  const { outputFiles } = await build({
+    ...common,
+    entryPoints: [entry],
+    external: ['node:*'],
+    minify: true,
+    write: false,
+  });
+  embed('src/parallel/sources', name, 'source', outputFiles[0].text);
+}
+
+rmSync('dist', { recursive: true, force: true });
+const modules = { ...common, splitting: true, format: 'esm', outdir: 'dist' };
 const bundles = [
   await build({
-    ...common,
-    entryPoints: {
-      index: 'src/index.ts',
-      formats: 'src/formats/index.ts',
-      node: 'src/node/index.ts',
-      plots: 'src/plots/index.ts',
-    },
-    outdir: 'dist',
-    external: ['node:*', ...Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name))],
+    ...modules,
+    entryPoints: Object.fromEntries(
+      Object.keys(manifest.exports)
+        .filter((path) => !path.endsWith('.json'))
+        .map((path) => [path.slice(2) || 'index', `src/${path}/index.ts`]),
+    ),
+    external: ['node:*', 'signal-exit', ...PLOTTING],
   }),
-  // The command carries its libraries: resolving them would double the time that it takes to start.
   await build({
-    ...common,
+    ...modules,
     entryPoints: { cli: 'src/cli/main.ts' },
-    outdir: 'dist',
-    chunkNames: 'cli-[hash]',
+    chunkNames: 'cli/[name]-[hash]',
     platform: 'node',
     external: PLOTTING,
-    alias: { fflate: 'fflate/browser' },
+    minifyWhitespace: true,
     banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
     define: { EARSHOT_VERSION: JSON.stringify(manifest.version) },
   }),
@@ -83,4 +89,4 @@ const notices = [...folders].flatMap((folder) =>
 writeFileSync('dist/THIRD-PARTY-LICENSES.txt', notices.join(`\n${'-'.repeat(80)}\n`));
 
 const tsc = fileURLToPath(new URL('bin/tsc', import.meta.resolve('typescript/package.json')));
-execFileSync(process.execPath, [tsc, '--emitDeclarationOnly'], { stdio: 'inherit' });
+execFileSync(process.execPath, [tsc, '--project', 'src/tsconfig.types.json'], { stdio: 'inherit' });

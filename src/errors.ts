@@ -3,14 +3,18 @@ export class EarshotError extends Error {
   override name = 'EarshotError';
 }
 
-/** Runs `action`, and puts `place` before the message of any EarshotError that it throws. */
+/** Runs `action`, and puts `place` before the message of any EarshotError that it throws or rejects with. */
 export function within<T>(place: string | (() => string), action: () => T): T {
-  try {
-    return action();
-  } catch (error) {
+  const blame = (error: unknown): never => {
     if (error instanceof EarshotError)
       error.message = `${typeof place === 'string' ? place : place()}: ${error.message}`;
     throw error;
+  };
+  try {
+    const result = action();
+    return result instanceof Promise ? (result.catch(blame) as T) : result;
+  } catch (error) {
+    return blame(error);
   }
 }
 

@@ -60,14 +60,8 @@ export { type Edit, type SequencePair, align, editDistance } from './text/edit-d
 export type { References } from './text/references.js';
 export type { Unit } from './text/words.js';
 export { type ConfusionNetwork, confusionNetwork } from './transcripts/confusion-network.js';
-export {
-  CorpusBuilder,
-  type CorpusOptions,
-  type CorpusReport,
-  type CorpusStatistics,
-  type Pair,
-  type Talk,
-} from './transcripts/corpus.js';
+export { CorpusBuilder, type CorpusOptions, type Pair, type Talk } from './transcripts/corpus.js';
+export type { CorpusReport, CorpusStatistics } from './transcripts/corpus-report.js';
 export { type Path, nBest } from './transcripts/lattice.js';
 export { pseudoAsr } from './transcripts/pseudo-asr.js';
 export type { Hypothesis } from './transcripts/recognition.js';

@@ -16,8 +16,13 @@ export function outOfMemory(what: string, bytes: number): EarshotError {
   );
 }
 
+/** Infinity in a browser, which does not say. */
+export function availableBytes(): number {
+  return globalThis.process?.availableMemory?.() || Infinity;
+}
+
 export function checkRoom(what: string, bytes: number): void {
-  if (bytes > ALWAYS_FITS && bytes > (globalThis.process?.availableMemory?.() || Infinity)) {
+  if (bytes > ALWAYS_FITS && bytes > availableBytes()) {
     throw outOfMemory(what, bytes);
   }
 }

@@ -38,7 +38,7 @@ def faiss(rows, kind):
             index.nprobe = effort
         return index.search(unit(queries), k)[1]
 
-    return f"{library.__version__} {library.get_compile_options().strip()}", search
+    return f"{library.__version__} {library.get_compile_options().replace('OPTIMIZE', '').strip()}", search
 
 
 def kdtree(rows):

@@ -20,6 +20,7 @@ export function compare(
     'JavaScript, ns': (theirs.seconds / items) * 1e9,
     ratio: theirs.seconds / ours.seconds,
     error: ours.error,
+    'other error': theirs.error,
   };
 }
 
@@ -86,6 +87,30 @@ export function kernels(): Table[] {
       count,
       () => PosteriorIndex.build(rows).free(),
       () => [plain.unitRows(rows), plain.buckets(rows, 2, 500)],
+    ),
+  );
+  const context = [-6, -3, 0, 3, 6];
+  const [frames, asked] = [rows, head(queries.rows, 140)].map((matrix) => ({
+    ...matrix,
+    utterances: [{ id: 'all', start: 0, end: matrix.data.length / dim }],
+  }));
+  const stacked = PosteriorIndex.build(frames, { context });
+  const [x, y] = [frames, asked].map((matrix) => plain.stackedRows(matrix, context));
+  const scanStacked = (): void => {
+    for (let query = 0; query < 140; query++) plain.scan(x, y, query, 20);
+  };
+  results.push(
+    compare(
+      'Exact scan of five stacked frames, a row',
+      count * 140,
+      () => stacked.search(asked),
+      scanStacked,
+    ),
+    compare(
+      `Tracking among ${count} rows, against that scan`,
+      140,
+      () => stacked.search(asked, { mode: 'tracking' }),
+      scanStacked,
     ),
   );
   return [{ title: 'Kernels against plain JavaScript', rows: results }];

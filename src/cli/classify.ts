@@ -6,6 +6,7 @@ import { displayName } from '../node/input.js';
 import { loadClassifier } from '../node/models.js';
 import type { Pieces } from '../node/output.js';
 import { loadLabels } from '../node/posteriors.js';
+import type { ThreadOptions } from '../parallel/pool.js';
 import type { KnnClassifier, PredictOptions } from '../posteriors/classifier.js';
 import { type Evaluation, evaluate } from '../posteriors/evaluation.js';
 import { orderColumns, rowCount } from '../posteriors/matrix.js';
@@ -21,6 +22,7 @@ import {
   jsonOption,
   kOption,
   modeOption,
+  threadsOption,
 } from './options.js';
 import { type PosteriorFileOptions, loadPosteriors } from './posterior-files.js';
 import {
@@ -37,8 +39,9 @@ import {
 } from './print.js';
 import { showProgress } from './progress.js';
 import { SEGMENT_OUTPUTS, isTimedFormat, segmentResults } from './segment-files.js';
+import { threadsFor } from './threads.js';
 
-interface Options extends PredictOptions, PosteriorFileOptions {
+interface Options extends PredictOptions, ThreadOptions, PosteriorFileOptions {
   labels?: string;
   output?: string;
   probabilities?: string;
@@ -109,8 +112,13 @@ async function run(modelPath: string, path: string, options: Options): Promise<v
   const truth = labels && within(displayName(options.labels!), () => classifier.matchLabels(queries, labels));
 
   const start = performance.now();
-  const settings = { ...options, onProgress: showProgress('Classifying') };
-  const outcome = within(displayName(path), () => classifier.vote(queries, settings, Boolean(probabilities)));
+  const threads = threadsFor(index, queries, options.mode ?? classifier.settings.mode, options);
+  const settings = { ...options, threads, onProgress: showProgress('Classifying') };
+  const outcome = await within(displayName(path), async () =>
+    threads > 1
+      ? (await import('../parallel/search.js')).vote(classifier, queries, settings, Boolean(probabilities))
+      : classifier.vote(queries, settings, Boolean(probabilities)),
+  );
   const predictions = classifier.labelsOf(outcome);
   const evaluation = truth ? evaluate(queries, predictions, classes, truth) : undefined;
   const seconds = (performance.now() - start) / 1000;
@@ -147,7 +155,7 @@ async function run(modelPath: string, path: string, options: Options): Promise<v
   else if (evaluation) print(scoreTable(evaluation, seconds));
 }
 
-export function classifyCommand(program: Command): void {
+export function define(program: Command): void {
   addVoteOptions(addUtteranceOptions(program.command('classify')))
     .description('label each query by a vote of its nearest exemplars')
     .argument('<model>', 'from `earshot tune`, or `earshot index --labels`')
@@ -165,6 +173,7 @@ export function classifyCommand(program: Command): void {
     .addOption(frameShiftOption())
     .option('--probabilities <file>', "each class's share of the vote, as .tsv, .csv or .npy")
     .option('--confusion <file>', 'the confusion matrix, as .tsv or .csv')
+    .addOption(threadsOption())
     .addOption(jsonOption())
     .addHelpText(
       'after',

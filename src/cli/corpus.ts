@@ -2,9 +2,10 @@ import type { Command } from 'commander';
 import { EarshotError, formatCount } from '../errors.js';
 import { corpusPaths, writeCorpus } from '../node/corpus.js';
 import { openTalks } from '../node/talks.js';
-import { CORPUS_KINDS, CorpusBuilder, type CorpusReport } from '../transcripts/corpus.js';
+import { CORPUS_KINDS, CorpusBuilder } from '../transcripts/corpus.js';
+import type { CorpusReport } from '../transcripts/corpus-report.js';
 import { MOST_PATHS } from '../transcripts/lattice.js';
-import { examples, integerOption, jsonOption } from './options.js';
+import { examples, integerOption, jsonOption, threadsOption } from './options.js';
 import { checkOverwrites, formatTable, percent, print, printJson, printable } from './print.js';
 import { showProgress } from './progress.js';
 import { type ReadingOptions, addReadingOptions, numberOption, unitOf } from './transcript-files.js';
@@ -87,7 +88,7 @@ async function run(manifest: string | undefined, options: Options): Promise<void
   else print(reportText(report));
 }
 
-export function corpusCommand(program: Command): void {
+export function define(program: Command): void {
   const command = program
     .command('corpus')
     .description('build training corpora from recogniser output, transcripts and translations')
@@ -108,6 +109,7 @@ export function corpusCommand(program: Command): void {
     )
     .option('--jsonl', "write NAME.jsonl, with each pair's talk, line and error rate");
   addReadingOptions(command)
+    .addOption(threadsOption())
     .addOption(jsonOption())
     .addHelpText(
       'after',

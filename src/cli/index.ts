@@ -36,11 +36,20 @@ export function checkExemplarPaths(path: string, options: ExemplarOptions): void
   checkPaths([path, options.labels, options.utterances, options.classes], [options.output]);
 }
 
-/** What every command that builds a model takes. */
+export function addSpaceOptions(command: Command): Command {
+  return command
+    .addOption(choiceOption('--metric <name>', 'cosine by default', METRICS))
+    .addOption(contextOption());
+}
+
 export function addExemplarOptions(command: Command): Command {
+  return addIndexOptions(command).requiredOption('-o, --output <model>', 'the model file to write');
+}
+
+/** What every command that builds an index takes. */
+export function addIndexOptions(command: Command): Command {
   return addUtteranceOptions(command)
     .argument('<exemplars>', MATRIX_FORMATS)
-    .requiredOption('-o, --output <model>', 'the model file to write')
     .option('--classes <file>', "the columns' names, one a line")
     .addOption(inputOption('what the values are; probabilities by default'))
     .addOption(integerOption('--bits <n>', 'bits a class in the finest key', 1, 4).default(2))
@@ -74,14 +83,12 @@ async function run(path: string, options: FitOptions & ExemplarOptions): Promise
     );
 }
 
-export function indexCommand(program: Command): void {
+export function define(program: Command): void {
   const command = program
     .command('index')
     .description('build a model from exemplar posteriors')
     .option('--labels <file>', 'a label for each row, which `classify` needs: .npy, text or ark');
-  addExemplarOptions(command)
-    .addOption(choiceOption('--metric <name>', 'cosine by default', METRICS))
-    .addOption(contextOption())
+  addSpaceOptions(addExemplarOptions(command))
     .addOption(kOption("neighbours that vote; by default the paper's for the mode"))
     .addOption(modeOption('how `classify` searches; exact by default'));
   addVoteOptions(command)

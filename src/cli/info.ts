@@ -123,7 +123,7 @@ function run(path: string, options: Options): void {
   print(`\n${formatTable([['For each query', 'Rows in its bucket', 'Rows scanned'], ...rows])}`);
 }
 
-export function infoCommand(program: Command): void {
+export function define(program: Command): void {
   addUtteranceOptions(program.command('info'))
     .description('check a model, and show its size, settings and buckets')
     .argument('<model>')

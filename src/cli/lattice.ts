@@ -40,7 +40,7 @@ async function run(paths: string[], options: Options): Promise<void> {
   await deliver([options.output, inPieces(decodeAll(paths, options))]);
 }
 
-export function latticeCommand(program: Command): void {
+export function define(program: Command): void {
   program
     .command('lattice')
     .description('decode lattices, or list their best paths')

@@ -2,21 +2,26 @@
 import { Command, CommanderError } from 'commander';
 import { EarshotError } from '../errors.js';
 import { explain } from '../node/input.js';
-import { classifyCommand } from './classify.js';
-import { corpusCommand } from './corpus.js';
-import { indexCommand } from './index.js';
-import { infoCommand } from './info.js';
-import { latticeCommand } from './lattice.js';
-import { parseCommand } from './parse.js';
-import { plotCommand } from './plot.js';
 import { endProgress } from './progress.js';
-import { resegmentCommand } from './resegment.js';
-import { scoreCommand } from './score.js';
-import { searchCommand } from './search.js';
-import { tuneCommand } from './tune.js';
 
 /** Set by the build. */
 declare const EARSHOT_VERSION: string;
+
+/** Loaded on demand, since loading them all would take longer than a small job. */
+const COMMANDS = new Map<string, () => Promise<{ define(program: Command): void }>>([
+  ['index', () => import('./index.js')],
+  ['search', () => import('./search.js')],
+  ['classify', () => import('./classify.js')],
+  ['tune', () => import('./tune.js')],
+  ['parse', () => import('./parse.js')],
+  ['plot', () => import('./plot.js')],
+  ['info', () => import('./info.js')],
+  ['bench', () => import('./bench.js')],
+  ['resegment', () => import('./resegment.js')],
+  ['score', () => import('./score.js')],
+  ['corpus', () => import('./corpus.js')],
+  ['lattice', () => import('./lattice.js')],
+]);
 
 function fail(error: unknown): void {
   endProgress();
@@ -46,20 +51,9 @@ const program = new Command('earshot')
       ),
   })
   .exitOverride();
-for (const define of [
-  indexCommand,
-  searchCommand,
-  classifyCommand,
-  tuneCommand,
-  parseCommand,
-  plotCommand,
-  infoCommand,
-  resegmentCommand,
-  scoreCommand,
-  corpusCommand,
-  latticeCommand,
-])
-  define(program);
+const named = COMMANDS.get(process.argv[2]);
+for (const load of named ? [named] : process.argv[2] === '--version' ? [] : COMMANDS.values())
+  (await load()).define(program);
 
 try {
   await program.parseAsync();

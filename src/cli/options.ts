@@ -3,6 +3,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { formatCount } from '../errors.js';
 import { parseNumber } from '../formats/numbers.js';
+import { MOST_THREADS } from '../parallel/pool.js';
 import { type Context, toOffsets } from '../posteriors/context/offsets.js';
 import { MAX_K } from '../posteriors/neighbours.js';
 import { MODES } from '../posteriors/searcher.js';
@@ -75,6 +76,8 @@ export const contextOption = (): Option =>
   new Option('--context <offsets>', 'the frames to stack, such as -6,-3,0,3,6; N means -N to N').argParser(
     parseContext,
   );
+export const threadsOption = (): Option =>
+  integerOption('--threads <n>', 'by default all cores, if the job is big enough to gain', 1, MOST_THREADS);
 export const jsonOption = (): Option => new Option('--json', 'print one JSON object');
 export const frameShiftOption = (): Option =>
   new Option('--frame-shift <seconds>', 'from one row to the next; 0.01 by default').argParser(parseFraction);

@@ -139,7 +139,7 @@ async function run(exemplarPath: string, path: string, options: Options): Promis
   else if (!listed && runs !== '-') print(report(parser, parsed, options.folds));
 }
 
-export function parseCommand(program: Command): void {
+export function define(program: Command): void {
   const command = program
     .command('parse')
     .description('label whole segments, such as stressed vowels, from labelled exemplar segments')

@@ -148,7 +148,7 @@ function addRowOptions(command: Command): Command {
   return addSegmentOptions(addUtteranceOptions(command));
 }
 
-export function plotCommand(program: Command): void {
+export function define(program: Command): void {
   const plot = program
     .command('plot')
     .description('draw posteriors, labels and buckets as SVG')

@@ -67,7 +67,7 @@ async function run(options: Options): Promise<void> {
     );
 }
 
-export function resegmentCommand(program: Command): void {
+export function define(program: Command): void {
   addTranscriptOptions(
     program.command('resegment').description("cut a recogniser's output into the lines of a reference"),
   )

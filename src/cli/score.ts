@@ -178,7 +178,7 @@ async function run(options: Options): Promise<void> {
   if (counts?.confusions?.length) print(`\n${confusionText(counts)}`);
 }
 
-export function scoreCommand(program: Command): void {
+export function define(program: Command): void {
   addTranscriptOptions(
     program.command('score').description('score a hypothesis by WER, CER, BLEU, TER or chrF'),
   )

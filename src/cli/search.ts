@@ -4,6 +4,7 @@ import { writeNpz } from '../formats/npz.js';
 import { inPieces, neighbourTable } from '../formats/results.js';
 import { displayName } from '../node/input.js';
 import { loadIndex } from '../node/models.js';
+import type { ThreadOptions } from '../parallel/pool.js';
 import type { SearchOptions } from '../posteriors/posterior-index.js';
 import {
   MATRIX_FORMATS,
@@ -13,12 +14,14 @@ import {
   jsonOption,
   kOption,
   modeOption,
+  threadsOption,
 } from './options.js';
 import { type PosteriorFileOptions, loadPosteriors } from './posterior-files.js';
 import { checkPaths, deliver, extensionOf, isStandardOutput, printJson, separatorFor } from './print.js';
 import { showProgress } from './progress.js';
+import { threadsFor } from './threads.js';
 
-interface Options extends SearchOptions, PosteriorFileOptions {
+interface Options extends SearchOptions, ThreadOptions, PosteriorFileOptions {
   output?: string;
   json?: boolean;
 }
@@ -31,8 +34,12 @@ async function run(modelPath: string, path: string, options: Options): Promise<v
   const index = loadIndex(modelPath);
   const queries = loadPosteriors(path, { ...options, dim: index.dim });
   const start = performance.now();
-  const neighbours = within(displayName(path), () =>
-    index.search(queries, { ...options, onProgress: showProgress('Searching') }),
+  const threads = threadsFor(index, queries, options.mode!, options);
+  const settings = { ...options, threads, onProgress: showProgress('Searching') };
+  const neighbours = await within(displayName(path), async () =>
+    threads > 1
+      ? (await import('../parallel/search.js')).search(index, queries, settings)
+      : index.search(queries, settings),
   );
   const seconds = (performance.now() - start) / 1000;
   const { ids, distances, counts, k } = neighbours;
@@ -59,7 +66,7 @@ async function run(modelPath: string, path: string, options: Options): Promise<v
   if (options.json) printJson(summary);
 }
 
-export function searchCommand(program: Command): void {
+export function define(program: Command): void {
   addUtteranceOptions(program.command('search'))
     .description("find each query's nearest exemplars")
     .argument('<model>', 'from `earshot index`')
@@ -71,6 +78,7 @@ export function searchCommand(program: Command): void {
       '-o, --output <file>',
       '.tsv, .csv, or .npz with ids and distances; by default TSV on standard output',
     )
+    .addOption(threadsOption())
     .addOption(jsonOption())
     .addHelpText(
       'after',

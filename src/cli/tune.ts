@@ -3,6 +3,7 @@ import { formatCount, within } from '../errors.js';
 import { displayName } from '../node/input.js';
 import { saveModel } from '../node/models.js';
 import { loadLabels } from '../node/posteriors.js';
+import { type ThreadOptions, coreCount } from '../parallel/pool.js';
 import type { Context } from '../posteriors/context/offsets.js';
 import { MAX_K } from '../posteriors/neighbours.js';
 import { METRICS } from '../posteriors/row-buffer.js';
@@ -19,13 +20,17 @@ import {
   parseContext,
   parseFraction,
   parseInteger,
+  threadsOption,
 } from './options.js';
 import { loadPosteriors } from './posterior-files.js';
 import { formatTable, percent, print, printJson } from './print.js';
 import { showProgress } from './progress.js';
 import { describeFolds, formatContext } from './settings-text.js';
 
-interface Options extends TuneOptions, ExemplarOptions {
+/** Rows that repay starting workers. */
+const LEAST_THREADED = 2000;
+
+interface Options extends TuneOptions, ThreadOptions, ExemplarOptions {
   labels: string;
   context?: Context[];
 }
@@ -57,13 +62,15 @@ async function run(path: string, options: Options): Promise<void> {
   const exemplars = loadPosteriors(path, options);
   const labels = loadLabels(options.labels, exemplars);
   const settings = { ...options, contexts: options.context, onProgress: showProgress('Tuning') };
-  const { classifier, ...report } = within(displayName(path), () => tune(exemplars, labels, settings));
+  const threaded = (options.threads ?? (labels.length < LEAST_THREADED ? 1 : coreCount())) > 1;
+  const tuner = threaded ? (await import('../parallel/tune.js')).tune : tune;
+  const { classifier, ...report } = await within(displayName(path), () => tuner(exemplars, labels, settings));
   await saveModel(options.output, classifier);
   if (options.json) printJson(report);
   else print(formatReport(report, options));
 }
 
-export function tuneCommand(program: Command): void {
+export function define(program: Command): void {
   const command = program
     .command('tune')
     .description('choose settings by cross-validation on the exemplars, and build that model')
@@ -79,6 +86,7 @@ export function tuneCommand(program: Command): void {
     .addOption(listOption('--ks <list>', 'the values of k to try', parseInteger(1, MAX_K)))
     .addOption(listOption('--spreads <list>', 'the spreads to try', parseInteger(0, MAX_SPREAD)))
     .addOption(listOption('--mixes <list>', 'the mixes to try', parseFraction))
+    .addOption(threadsOption())
     .addOption(jsonOption())
     .addHelpText(
       'after',

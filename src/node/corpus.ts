@@ -2,16 +2,28 @@
 
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { EarshotError, within } from '../errors.js';
-import { CorpusBuilder, type CorpusOptions, type CorpusReport, type Pair } from '../transcripts/corpus.js';
+import { corpusSettings, runCorpus, talkBatches } from '../parallel/corpus.js';
+import { Pool, type ThreadOptions, coreCount, threadCount } from '../parallel/pool.js';
+import { source } from '../parallel/sources/corpus-worker.js';
+import type { Runner } from '../parallel/thread.js';
+import type { CorpusOptions, Talk } from '../transcripts/corpus.js';
+import type { CorpusReport } from '../transcripts/corpus-report.js';
 import type { Progress } from '../types.js';
+import { type CorpusFile, CorpusFileTasks } from './corpus-tasks.js';
 import { system } from './input.js';
 import { withOutputs } from './output.js';
-import type { Talks } from './talks.js';
+import type { TalkFileList, Talks } from './talks.js';
 
 const FLUSH_BYTES = 2 ** 21;
+/** A worker repays its start with about this many talks. */
+const TALKS_A_THREAD = 100;
+const TALKS_A_BATCH = 4;
 
-export interface WriteCorpusOptions extends CorpusOptions {
+const pool = /* @__PURE__ */ new Pool<CorpusFileTasks>(source);
+
+export interface WriteCorpusOptions extends CorpusOptions, ThreadOptions {
   /** Writes NAME.jsonl in place of NAME.source and NAME.target. */
   jsonl?: boolean;
   /** In talks. */
@@ -21,71 +33,74 @@ export interface WriteCorpusOptions extends CorpusOptions {
 export function corpusPaths(
   talks: Talks,
   folder: string,
-  { corpora = CorpusBuilder.defaults(talks.translated), jsonl }: WriteCorpusOptions,
-): { name: string; side: 'jsonl' | 'source' | 'target'; path: string }[] {
-  const sides = jsonl ? (['jsonl'] as const) : (['source', 'target'] as const);
-  return [...new Set(corpora)].flatMap((name) =>
+  options: WriteCorpusOptions,
+): (CorpusFile & { path: string })[] {
+  const sides = options.jsonl ? (['jsonl'] as const) : (['source', 'target'] as const);
+  return corpusSettings(options, talks.translated).corpora.flatMap((name) =>
     sides.map((side) => ({ name, side, path: join(folder, `${name}.${side}`) })),
   );
 }
 
-function format(pairs: Pair[], side: 'jsonl' | 'source' | 'target'): string {
-  if (pairs.length === 0) return '';
-  // Python and others would end a line at a stray carriage return, and the sides would drift apart.
-  const lines = pairs.map((pair) =>
-    side === 'jsonl'
-      ? JSON.stringify(pair)
-      : pair[side].includes('\r') || pair[side].includes('\n')
-        ? pair[side].replace(/[\r\n]/g, ' ')
-        : pair[side],
-  );
-  return `${lines.join('\n')}\n`;
+function* batchesOf(talks: Talks): Generator<Talk[] | TalkFileList, void> {
+  if (!talks.list) return yield* talkBatches(talks);
+  const { files, sources } = talks.list;
+  for (let at = 0; at < files.length; at += TALKS_A_BATCH)
+    yield { files: files.slice(at, at + TALKS_A_BATCH), sources };
 }
 
-/** No file is replaced until all are whole. */
+/** The calling thread as one of the crew. Between tasks it lets messages, writes and signals through. */
+function thisThread(signal?: AbortSignal): Runner<CorpusFileTasks> {
+  const tasks = new CorpusFileTasks() as unknown as Record<string, (...args: unknown[]) => never>;
+  return {
+    async call(task, args) {
+      await setImmediate();
+      signal?.throwIfAborted();
+      return tasks[task](...args);
+    },
+  };
+}
+
+/** No file is replaced until all are whole. The calling thread is one of the `threads`. */
 export async function writeCorpus(
   talks: Talks,
   folder: string,
   options: WriteCorpusOptions = {},
 ): Promise<CorpusReport> {
   const outputs = corpusPaths(talks, folder, options);
-  const names = [...new Set(outputs.map(({ name }) => name))];
-  const builder = new CorpusBuilder({ ...options, corpora: names });
+  const weight = talks.count * (talks.list?.sources.nbest ?? 1);
+  const threads = threadCount(options, Math.min(coreCount(), Math.floor(weight / TALKS_A_THREAD)));
   within(folder, () => system(() => mkdirSync(folder, { recursive: true })));
-  await withOutputs(
+  return withOutputs(
     outputs.map(({ path }) => path),
     async (files) => {
-      // Text becomes bytes at once, so that no string outlives its talk.
-      const held = outputs.map((): Buffer[] => []);
-      let writing: Promise<unknown> = Promise.resolve();
-      // One batch goes to the disk while the next is built.
+      const held = outputs.map((): Uint8Array[] => []);
+      let bytes = 0;
       const flush = async (): Promise<void> => {
-        await writing;
-        writing = Promise.all(held.map((pieces, i) => files[i].write([Buffer.concat(pieces.splice(0))])));
+        bytes = 0;
+        await Promise.all(held.map((pieces, i) => files[i].write([Buffer.concat(pieces.splice(0))])));
       };
-      let [done, bytes] = [0, 0];
-      try {
-        for (const talk of talks) {
-          const pairs = builder.add(talk);
-          for (const [i, { name, side }] of outputs.entries()) {
-            held[i].push(Buffer.from(format(pairs[name], side)));
-            bytes += held[i].at(-1)!.length;
-          }
-          options.onProgress?.(++done, talks.count);
-          if (bytes < FLUSH_BYTES) continue;
-          await flush();
-          bytes = 0;
-        }
-        await flush();
-      } finally {
-        await writing;
-      }
-      const { skipped } = builder.report();
-      if (done > 0 && skipped.length === done)
+      const build = (workers: Runner<CorpusFileTasks>[]): Promise<CorpusReport> =>
+        runCorpus({
+          settings: corpusSettings(options, talks.translated),
+          lanes: [thisThread(options.signal), ...workers, ...workers, ...workers],
+          batches: batchesOf(talks),
+          run: (runner, batch) => runner.call('writeTalks', [batch, outputs]),
+          async use(pieces, done) {
+            for (const [i, piece] of pieces.entries()) {
+              held[i].push(piece);
+              bytes += piece.length;
+            }
+            options.onProgress?.(done, talks.count);
+            if (bytes >= FLUSH_BYTES) await flush();
+          },
+        });
+      const report = await pool.run(threads - 1, options.signal, build);
+      await flush();
+      if (report.talks > 0 && report.skipped.length === report.talks)
         throw new EarshotError(
           'no talk has any recogniser output; check --asr, or ask only for the pseudo corpora',
         );
+      return report;
     },
   );
-  return builder.report();
 }

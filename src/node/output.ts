@@ -72,16 +72,17 @@ export class OutputFile {
 }
 
 /** Lets `fill` write several files, to which it may add, and replaces none of them until it has succeeded. */
-export async function withOutputs(
+export async function withOutputs<T>(
   paths: readonly string[],
-  fill: (files: OutputFile[]) => Promise<void>,
-): Promise<void> {
+  fill: (files: OutputFile[]) => Promise<T>,
+): Promise<T> {
   const files: OutputFile[] = [];
   try {
     for (const path of paths) files.push(await OutputFile.open(path));
-    await fill(files);
+    const result = await fill(files);
     for (const file of files) await file.close();
     for (const file of files) file.commit();
+    return result;
   } finally {
     for (const file of files) await file.dispose();
   }

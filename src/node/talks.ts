@@ -39,6 +39,13 @@ export interface TalkSources extends Pick<TranscriptFileOptions, 'decode' | 'sca
 export interface Talks extends Iterable<Talk> {
   count: number;
   translated: boolean;
+  /** @internal Where each talk has files of its own, any thread can read them. */
+  list?: TalkFileList;
+}
+
+export interface TalkFileList {
+  files: TalkFiles[];
+  sources: TalkSources;
 }
 
 interface TalkFiles {
@@ -101,7 +108,7 @@ function expandPatterns({ asr, transcript, translation }: TalkSources): TalkFile
     .filter((talk) => existsSync(talk.transcript));
 }
 
-function* readSeparate(files: TalkFiles[], sources: TalkSources): Generator<Talk, void> {
+export function* readSeparate({ files, sources }: TalkFileList): Generator<Talk, void> {
   const options = { format: sources.referenceFormat };
   for (const { id, asr, transcript, translation } of files) {
     const lines = loadTranscript(transcript, options);
@@ -240,9 +247,12 @@ export function openTalks(sources: TalkSources): Talks {
   const files = manifest ? readManifest(manifest) : expandPatterns(sources);
   if (files.length === 0)
     throw new EarshotError(`${manifest ?? transcript}: it names no talks; check the path`);
+  const { decode, scale, nbest, asrFormat, referenceFormat } = sources;
+  const list = { files, sources: { decode, scale, nbest, asrFormat, referenceFormat } };
   return {
+    list,
     count: files.length,
     translated: files.some((talk) => talk.translation),
-    [Symbol.iterator]: () => readSeparate(files, sources),
+    [Symbol.iterator]: () => readSeparate(list),
   };
 }

@@ -1,20 +1,15 @@
 import { EarshotError, quote } from '../errors.js';
 import type { Bytes } from '../formats/byte-reader.js';
 import { ModelReader, type Section, damagedModel, jsonSection, modelToBytes } from '../formats/model-file.js';
-import { allocateArray } from '../memory.js';
 import type { Label, Matrix } from '../types.js';
 import { requireUtterances, toOffsets } from './context/offsets.js';
-import { type Election, type Outcome, elect } from './election.js';
+import { type Outcome, type Request, allocateOutcome, elect } from './election.js';
 import { type Evaluation, type Truth, evaluate, matchTruth } from './evaluation.js';
 import { type Codes, type LabelList, allocateCodes, columnsOfClasses, encodeLabels } from './labels.js';
 import { type Rows, orderColumns, rowCount, toMatrix } from './matrix.js';
 import { type BuildOptions, PosteriorIndex, type SearchOptions } from './posterior-index.js';
-import { isHashed } from './searcher.js';
 import { Electorate } from './vote.js';
 import { type VoteOptions, type VoteSettings, settle } from './vote-settings.js';
-
-/** The paper's k: over all rows, in a 1-bit bucket, and in a finer one. */
-const [ALL_ROWS_K, ONE_BIT_K, FINER_K] = [150, 20, 11];
 
 export interface FitOptions extends BuildOptions, VoteOptions {}
 export interface PredictOptions extends VoteOptions, Pick<SearchOptions, 'input' | 'onProgress'> {}
@@ -32,8 +27,7 @@ export class KnnClassifier<L extends Label = Label> {
   /** @internal */
   readonly electorate: Electorate;
 
-  /** @internal */
-  constructor(
+  private constructor(
     readonly index: PosteriorIndex,
     /** The distinct labels in rising order: the columns of `predictProba`. */
     readonly classes: readonly L[],
@@ -48,12 +42,21 @@ export class KnnClassifier<L extends Label = Label> {
     labels: LabelList<L>,
     options: FitOptions = {},
   ): KnnClassifier<L> {
-    const settings = settle(options, toOffsets(options.context));
     const matrix = toMatrix(exemplars);
+    return KnnClassifier.prepare(matrix, labels, options)(PosteriorIndex.build(matrix, options));
+  }
+
+  /** @internal Checks all that can be checked before the index is built. */
+  static prepare<L extends Label>(
+    matrix: Matrix,
+    labels: LabelList<L>,
+    options: FitOptions,
+  ): (index: PosteriorIndex) => KnnClassifier<L> {
+    const settings = settle(options, toOffsets(options.context));
     const { classes, codes } = encodeLabels(labels, rowCount(matrix));
     if (settings.mix > 0) requireColumns(classes, matrix.dim, matrix.columns);
     if (settings.spread > 0) requireUtterances(matrix);
-    return new KnnClassifier(PosteriorIndex.build(matrix, options), classes, codes, settings);
+    return (index) => new KnnClassifier(index, classes, codes, settings);
   }
 
   /** One label for each query. */
@@ -91,10 +94,9 @@ export class KnnClassifier<L extends Label = Label> {
   }
 
   /** @internal Checks a call's queries and options. */
-  plan(queries: Rows, options: PredictOptions): Election {
+  request(queries: Rows, options: PredictOptions): Request {
     const { index } = this;
-    const { k: given, mode, ...settings } = settle(options, index.context, this.settings);
-    const k = given ?? (isHashed(mode) ? FINER_K : ALL_ROWS_K);
+    const settings = settle(options, index.context, this.settings);
     const matrix = toMatrix(queries, index.dim);
     if (settings.spread > 0) {
       if (!index.utterances)
@@ -105,24 +107,14 @@ export class KnnClassifier<L extends Label = Label> {
     }
     const names = index.columns ?? matrix.columns;
     const columns = settings.mix > 0 ? requireColumns(this.classes, index.dim, names) : undefined;
-    const job = index.plan(matrix, { ...options, mode }, k, given ?? ONE_BIT_K);
-    const most = job.ks?.reduce((a, b) => Math.max(a, b), 1) ?? k;
-    return { ...settings, job, columns, k: Math.min(index.size, most) };
-  }
-
-  /** @internal */
-  allocateOutcome(queries: number, withShares: boolean): Outcome {
-    const shares = withShares
-      ? allocateArray(Float32Array, queries * this.classes.length, 'the probabilities')
-      : undefined;
-    return { winners: new Int32Array(queries), shares };
+    return { ...settings, queries: index.toQueries(matrix, options.input), columns };
   }
 
   /** @internal */
   vote(queries: Rows, options: PredictOptions, withShares: boolean): Outcome {
-    const election = this.plan(queries, options);
-    const outcome = this.allocateOutcome(rowCount(election.job.queries), withShares);
-    elect(this.index, this.electorate, election, 0, outcome);
+    const request = this.request(queries, options);
+    const outcome = allocateOutcome(rowCount(request.queries), withShares ? this.classes.length : 0);
+    elect(this.index, this.electorate, request, 0, outcome, options.onProgress);
     return outcome;
   }
 

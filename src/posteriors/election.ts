@@ -1,20 +1,22 @@
 // One call of a classifier: searches and votes, for any range of its queries.
 
+import { allocateArray } from '../memory.js';
 import { utteranceAt } from '../segments.js';
-import type { RowRange } from '../types.js';
+import type { Progress, RowRange } from '../types.js';
 import type { PosteriorIndex } from './posterior-index.js';
 import type { Posteriors } from './row-buffer.js';
-import type { SearchJob } from './searcher.js';
+import { isHashed } from './searcher.js';
 import { Ballot, type Electorate, Mixer } from './vote.js';
 import type { VoteSettings } from './vote-settings.js';
+
+/** The paper's k: over all rows, in a 1-bit bucket, and in a finer one. */
+const [ALL_ROWS_K, ONE_BIT_K, FINER_K] = [150, 20, 11];
 
 /** Neighbours held at once. Large blocks search faster, since their queries share more leaves. */
 const BLOCK_SLOTS = 2 ** 23;
 
-export interface Election extends Omit<VoteSettings, 'mode'> {
-  job: SearchJob;
-  /** The greatest k of any query. */
-  k: number;
+export interface Request extends VoteSettings {
+  queries: Posteriors;
   /** The column of each class, if the vote is mixed. */
   columns?: number[];
 }
@@ -26,7 +28,14 @@ export interface Outcome {
   shares?: Float32Array;
 }
 
-/** The queries whose neighbours vote for those of a range. */
+/** Shares are kept for `classes` classes, if that is not 0. */
+export function allocateOutcome(queries: number, classes: number): Outcome {
+  const shares =
+    classes > 0 ? allocateArray(Float32Array, queries * classes, 'the probabilities') : undefined;
+  return { winners: new Int32Array(queries), shares };
+}
+
+/** A range and the rows within `spread` of it, in its own utterances. */
 export function withSpread({ utterances }: Posteriors, { start, end }: RowRange, spread: number): RowRange {
   if (spread === 0) return { start, end };
   return {
@@ -48,21 +57,25 @@ function writeShares(shares: Float32Array, ballot: Ballot, mix: number, mixer?: 
 export function elect(
   index: PosteriorIndex,
   electorate: Electorate,
-  { job, k, weights, mix, spread, columns }: Election,
+  { queries, k: given, mode, weights, mix, spread, columns }: Request,
   first: number,
   { winners, shares }: Outcome,
+  onProgress?: Progress,
 ): void {
-  const mixer = columns && new Mixer(job.queries, columns);
+  const usual = given ?? (isHashed(mode) ? FINER_K : ALL_ROWS_K);
+  const job = index.plan(queries, { mode, onProgress }, usual, given ?? ONE_BIT_K);
+  const k = Math.min(index.size, job.ks?.reduce((a, b) => Math.max(a, b), 1) ?? usual);
+  const mixer = columns && new Mixer(queries, columns);
   const classes = electorate.classCount;
   const block = Math.floor(BLOCK_SLOTS / k);
   for (let start = first; start < first + winners.length; start += block) {
     const end = Math.min(start + block, first + winners.length);
-    const searched = withSpread(job.queries, { start, end }, spread);
+    const searched = withSpread(queries, { start, end }, spread);
     const { neighbours } = index.run(job, k, searched.start, searched.end - searched.start);
     const { counts } = neighbours;
     for (let i = 0; job.ks && i < counts.length; i++)
       counts[i] = Math.min(counts[i], job.ks[searched.start + i]);
-    const ballot = new Ballot(electorate, job.queries, neighbours, searched.start, weights, spread);
+    const ballot = new Ballot(electorate, queries, neighbours, searched.start, weights, spread);
     for (let row = start; row < end; row++) {
       ballot.open(row);
       ballot.count(k);

@@ -1,7 +1,7 @@
 import { formatCount } from '../errors.js';
 import { allocateArray } from '../memory.js';
 
-export const MAX_K = 100_000;
+export const [USUAL_K, MAX_K] = [20, 100_000];
 
 /** `k` slots for each query, ordered by distance, then id. */
 export interface Neighbours {

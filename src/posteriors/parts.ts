@@ -1,10 +1,11 @@
 // An index's list of parts: trees of single frames or, with context, whole utterances.
 
 import { EarshotError, formatCount, quote } from '../errors.js';
-import { type ModelReader, damagedModel } from '../formats/model-file.js';
+import { damagedModel } from '../formats/model-file.js';
 import { checkRoom } from '../memory.js';
 import type { Utterance } from '../types.js';
-import { FAN } from '../wasm/posteriors.js';
+import { FAN, posteriorModule } from '../wasm/posteriors.js';
+import { type Pointer, Workspace } from '../wasm/workspace.js';
 import type { Census } from './census.js';
 import { buildContextPart } from './context/build.js';
 import { paddedWidth } from './context/frames.js';
@@ -82,19 +83,22 @@ export function checkShapes(shapes: PartRange[], { dim, context }: Stacking): nu
   return bytes;
 }
 
-export function readPart(
-  reader: ModelReader,
-  shape: PartRange,
-  description: Stacking & { utterances?: Utterance[] },
-  buckets: number,
-): Part {
-  if (description.context.length > 1) {
-    const part = new ContextPart(description, shape as ContextShape);
-    part.read(reader, description.utterances!);
+/** A part's shared memory, and where in it one worker may keep its working memory. */
+export interface Loan {
+  memory: WebAssembly.Memory;
+  scratch: Pointer;
+}
+
+/** Lays a part out as its build did, to be filled or, in a lent memory, as it is. */
+export function layOutPart(shape: PartRange, stacking: Stacking, buckets: number, loan?: Loan): Part {
+  const workspace = loan && new Workspace(posteriorModule(), loan.memory);
+  if (stacking.context.length > 1) {
+    const part = new ContextPart(stacking, shape as ContextShape, workspace);
+    part.allocateCells();
     return part;
   }
-  const part = new TreePart(description.dim, description.metric, shape as TreeShape, buckets);
-  part.read(reader);
+  const part = new TreePart(stacking.dim, stacking.metric, shape as TreeShape, buckets, workspace);
+  part.allocateNodes();
   return part;
 }
 

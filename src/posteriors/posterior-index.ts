@@ -2,13 +2,14 @@ import { EarshotError, checkChoice, checkInteger } from '../errors.js';
 import type { Bytes } from '../formats/byte-reader.js';
 import { ModelReader, type Section, jsonSection, modelToBytes } from '../formats/model-file.js';
 import type { Progress, Utterance } from '../types.js';
-import { Buckets, type KeptBuckets, type LevelStatistics } from './buckets.js';
+import type { KeptBuckets, LevelStatistics } from './buckets.js';
 import { takeCensus } from './census.js';
 import { type Context, requireUtterances, toOffsets } from './context/offsets.js';
 import { type Description, MAX_ROWS, bucketCount, readDescription } from './description.js';
 import { type Rows, checkColumns, checkUtterances, orderColumns, rowCount, toMatrix } from './matrix.js';
-import { MAX_K, type Neighbours, allocateNeighbours, mergeNeighbours } from './neighbours.js';
-import { buildParts, checkIndexRoom, readPart, searcherFor } from './parts.js';
+import { MAX_K, type Neighbours, USUAL_K, allocateNeighbours, mergeNeighbours } from './neighbours.js';
+import { LiveParts } from './live-parts.js';
+import { type Loan, buildParts, checkIndexRoom, layOutPart } from './parts.js';
 import {
   INPUTS,
   type Input,
@@ -17,7 +18,7 @@ import {
   type SearchMetric,
   refuseProbabilitiesAsLogits,
 } from './row-buffer.js';
-import { type Mode, type Part, type SearchJob, type Searcher, checkMode, isHashed } from './searcher.js';
+import { type Mode, type Part, type PartRange, type SearchJob, checkMode, isHashed } from './searcher.js';
 
 export interface BuildOptions {
   /** 'hellinger' compares the rows' square roots. Default 'cosine'. */
@@ -53,10 +54,11 @@ export interface SearchCost {
   rowsScanned: number;
 }
 
-interface Live {
-  parts: Part[];
-  searchers: Searcher[];
-  buckets: Buckets;
+/** All of an index but its parts' memory: what another thread needs to use that memory, or a copy of it. */
+export interface Outline {
+  description: Description;
+  kept: KeptBuckets;
+  parts: { shape: PartRange; roots?: Int32Array }[];
 }
 
 export function counter(total: number, onProgress?: Progress): (count: number) => void {
@@ -80,12 +82,13 @@ export class PosteriorIndex {
   readonly levels: readonly LevelStatistics[];
   readonly columns?: readonly string[];
   readonly utterances?: readonly Utterance[];
-  private live?: Live;
+  private live?: LiveParts;
 
   private constructor(
     private readonly description: Description,
     parts: Part[],
     kept: KeptBuckets,
+    loans?: Loan[],
   ) {
     this.size = parts.reduce((sum, part) => sum + part.shape.size, 0);
     this.dim = description.dim;
@@ -97,8 +100,7 @@ export class PosteriorIndex {
     this.levels = description.levels;
     this.columns = description.columns;
     this.utterances = description.utterances;
-    const buckets = new Buckets(parts[0].workspace, this.dim, this.levels, kept);
-    this.live = { parts, searchers: parts.map(searcherFor), buckets };
+    this.live = new LiveParts(parts, description, kept, loans);
   }
 
   /** Row i of `exemplars` gets id i. The rows are copied. */
@@ -133,14 +135,14 @@ export class PosteriorIndex {
 
   /** The k nearest rows to each query. Pass one row for one query. */
   search(queries: Rows, options: SearchOptions = {}): Neighbours {
-    const k = checkInteger('k', options.k ?? 20, 1, MAX_K);
-    return this.run(this.plan(queries, options, k), k).neighbours;
+    const k = checkInteger('k', options.k ?? USUAL_K, 1, MAX_K);
+    return this.run(this.plan(this.toQueries(queries, options.input), options, k), k).neighbours;
   }
 
   /** How many rows a search with these options looks at. */
   cost(queries: Rows, options: SearchOptions = {}): SearchCost {
-    const k = checkInteger('k', options.k ?? 20, 1, MAX_K);
-    const job = this.plan(queries, options, k);
+    const k = checkInteger('k', options.k ?? USUAL_K, 1, MAX_K);
+    const job = this.plan(this.toQueries(queries, options.input), options, k);
     const count = rowCount(job.queries) || 1;
     const { sizes } = this.open().buckets.kept;
     const inBuckets = job.buckets?.reduce((sum, bucket) => sum + (sizes[bucket] ?? this.size), 0);
@@ -152,6 +154,7 @@ export class PosteriorIndex {
 
   /** @internal Checks queries' width and settles how their values are read. */
   toQueries(queries: Rows, input?: Input): Posteriors {
+    this.checkOpen();
     const matrix = toMatrix(queries, this.dim);
     if (!input && this.input === 'logits') refuseProbabilitiesAsLogits(matrix);
     const { data, dim, utterances = [] } = orderColumns(matrix, this.columns);
@@ -160,10 +163,9 @@ export class PosteriorIndex {
   }
 
   /** @internal Chooses each query's bucket. One with fewer than k rows, or `oneBitK` at 1 bit, gives way to all rows. */
-  plan(rows: Rows, options: SearchOptions, k: number, oneBitK = k): SearchJob {
+  plan(queries: Posteriors, options: SearchOptions, k: number, oneBitK = k): SearchJob {
     const { buckets: table, searchers } = this.open();
     const mode = checkMode(options.mode ?? 'exact', this.context);
-    const queries = this.toQueries(rows, options.input);
     const { onProgress } = options;
     // The callback may free the index, whose memory could then belong to another.
     const advance =
@@ -213,13 +215,53 @@ export class PosteriorIndex {
 
   /** Gives up the index's memory now, rather than when it is collected. Earlier results stay valid. */
   free(): void {
-    for (const part of this.live?.parts ?? []) part.workspace.release();
+    this.live?.free();
     this.live = undefined;
   }
 
-  private open(): Live {
+  private open(): LiveParts {
     if (!this.live) throw new EarshotError('this index has been freed; build or load it again');
     return this.live;
+  }
+
+  /** @internal */
+  checkOpen(): void {
+    this.open();
+  }
+
+  /** @internal */
+  hold(): () => void {
+    return this.open().hold();
+  }
+
+  /** @internal */
+  lend(place: number): Loan[] {
+    return this.open().lend(place);
+  }
+
+  /** @internal */
+  images(): Uint8Array[] {
+    return this.open().images();
+  }
+
+  /** @internal */
+  outline(): Outline {
+    const { parts, buckets } = this.open();
+    return {
+      description: this.description,
+      kept: buckets.kept,
+      parts: parts.map(({ shape, roots }) => ({ shape, roots })),
+    };
+  }
+
+  /** @internal */
+  static fromOutline({ description, kept, parts }: Outline, loans?: Loan[]): PosteriorIndex {
+    const laidOut = parts.map(({ shape, roots }, i) => {
+      const part = layOutPart(shape, description, kept.sizes.length, loans?.[i]);
+      part.roots?.set(roots!);
+      return part;
+    });
+    return new PosteriorIndex(description, laidOut, kept, loans);
   }
 
   /** The model file. `saveModel` in earshot/node writes one of any size. */
@@ -254,7 +296,11 @@ export class PosteriorIndex {
       sizes: reader.into('bucketSizes', new Int32Array(buckets)),
       keys: reader.bytes('bucketKeys'),
     };
-    const parts = shapes.map((shape) => readPart(reader, shape, description, buckets));
+    const parts = shapes.map((shape) => {
+      const part = layOutPart(shape, description, buckets);
+      part.read(reader, description.utterances);
+      return part;
+    });
     return new PosteriorIndex(description, parts, kept);
   }
 }

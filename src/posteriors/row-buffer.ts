@@ -16,6 +16,8 @@ export type SearchMetric = (typeof METRICS)[number];
 /** Rows and how to read their values. */
 export interface Posteriors extends Matrix {
   input: Input;
+  /** For messages, where these are some of the caller's rows: the number of the first. */
+  firstRow?: number;
 }
 
 function setInput(input: Input): string {
@@ -38,13 +40,13 @@ function faultIn(row: Float32Array, input: Input): string {
   return `${input === 'probabilities' ? 'is all zeros' : 'has probability zero for every class'}, so it has no direction; remove that row`;
 }
 
-function invalidRow({ data, dim, input, utterances }: Posteriors, row: number): EarshotError {
+function invalidRow({ data, dim, input, utterances, firstRow = 0 }: Posteriors, row: number): EarshotError {
   const utterance = utterances?.find(({ end }) => row < end);
   const place = utterance
     ? `utterance ${quote(utterance.id)}, frame ${row - utterance.start}`
     : 'counting from 0';
   return new EarshotError(
-    `row ${row} (${place}) ${faultIn(data.subarray(row * dim, (row + 1) * dim), input)}`,
+    `row ${firstRow + row} (${place}) ${faultIn(data.subarray(row * dim, (row + 1) * dim), input)}`,
   );
 }
 

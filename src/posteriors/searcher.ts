@@ -1,8 +1,8 @@
 // What an index asks of its parts, whichever way they store their rows.
 
 import { EarshotError, checkChoice } from '../errors.js';
-import type { Section } from '../formats/model-file.js';
-import type { RowRange } from '../types.js';
+import type { ModelReader, Section } from '../formats/model-file.js';
+import type { RowRange, Utterance } from '../types.js';
 import type { PosteriorWorkspace } from '../wasm/posteriors.js';
 import type { Neighbours } from './neighbours.js';
 import type { Posteriors } from './row-buffer.js';
@@ -36,6 +36,9 @@ export interface Part {
   readonly shape: PartRange;
   /** Views of the part's own memory. */
   sections(): Section[];
+  read(reader: ModelReader, utterances?: readonly Utterance[]): void;
+  /** All that a tree holds outside its memory. */
+  readonly roots?: Int32Array;
 }
 
 export interface SearchJob {

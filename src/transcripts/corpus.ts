@@ -3,10 +3,11 @@
 import { EarshotError, checkChoice, formatCount, quote, within } from '../errors.js';
 import { checkLines } from '../text/references.js';
 import { type Unit, lacksSpaces } from '../text/words.js';
+import { type CorpusCounts, type CorpusReport, type Totals, reportOf } from './corpus-report.js';
 import { pseudoAsr } from './pseudo-asr.js';
 import type { Hypothesis } from './recognition.js';
 import { type Resegmented, resegment } from './resegment.js';
-import { type Numbered, type SideStatistics, Vocabulary, WordCounts } from './word-counts.js';
+import { type Numbered, Vocabulary, WordCounts } from './word-counts.js';
 
 /** Source, then target. `pseudo` is the manual transcript without case and punctuation. */
 export const CORPUS_KINDS = [
@@ -48,24 +49,6 @@ export interface Pair {
   wer?: number;
 }
 
-export interface CorpusStatistics {
-  sentences: number;
-  source: SideStatistics;
-  target: SideStatistics;
-  /** Pairs left out for an empty side, and for their word error rate. */
-  empty: number;
-  filtered: number;
-}
-
-export interface CorpusReport {
-  talks: number;
-  /** The talks with no recognition. */
-  skipped: string[];
-  /** Of the best recognition, over the other talks. */
-  wer: number;
-  corpora: Record<string, CorpusStatistics>;
-}
-
 class Tally {
   sentences = 0;
   empty = 0;
@@ -74,19 +57,26 @@ class Tally {
   readonly target = new WordCounts();
 }
 
-function parseKinds(name: string): Kind[] {
-  return name.split('+').map((kind) => checkChoice('each corpus', kind as Kind, CORPUS_KINDS));
+/** Checks the options, and gives the kinds that each corpus joins. */
+export function parseCorpora({ corpora = [], maxWer = 0 }: CorpusOptions): Map<string, Kind[]> {
+  if (!(maxWer >= 0)) throw new EarshotError(`maxWer must be a fraction such as 0.5, not ${quote(maxWer)}`);
+  return new Map(
+    corpora.map((name) => [
+      name,
+      name.split('+').map((kind) => checkChoice('each corpus', kind as Kind, CORPUS_KINDS)),
+    ]),
+  );
 }
 
 export class CorpusBuilder {
   private corpora?: Map<string, Kind[]>;
   private readonly tallies = new Map<Kind, Tally>();
   private readonly vocabulary = new Vocabulary();
-  private readonly totals = { talks: 0, skipped: [] as string[], errors: 0, words: 0 };
+  /** @internal */
+  readonly totals: Totals = { talks: 0, skipped: [], errors: 0, words: 0 };
 
   constructor(private readonly options: CorpusOptions = {}) {
-    if (!((options.maxWer ?? 0) >= 0))
-      throw new EarshotError(`maxWer must be a fraction such as 0.5, not ${quote(options.maxWer)}`);
+    parseCorpora(options);
     if (options.corpora) this.choose(options.corpora);
   }
 
@@ -102,7 +92,7 @@ export class CorpusBuilder {
   }
 
   private choose(names: readonly string[]): Map<string, Kind[]> {
-    this.corpora = new Map(names.map((name) => [name, parseKinds(name)]));
+    this.corpora = parseCorpora({ corpora: names });
     for (const kind of [...this.corpora.values()].flat()) this.tallies.set(kind, new Tally());
     return this.corpora;
   }
@@ -187,29 +177,19 @@ export class CorpusBuilder {
     return result;
   }
 
+  /** @internal */
+  counts(withWords: boolean): CorpusCounts {
+    const kinds = new Map(
+      Array.from(this.tallies, ([kind, tally]) => [
+        kind,
+        { ...tally, source: tally.source.counts, target: tally.target.counts },
+      ]),
+    );
+    return { totals: this.totals, kinds, words: withWords ? this.vocabulary.words() : undefined };
+  }
+
   /** The figures of the paper's Tables 5 to 8, so far. */
   report(): CorpusReport {
-    const { talks, skipped, errors, words } = this.totals;
-    const corpora = Array.from(this.corpora ?? [], ([name, kinds]): [string, CorpusStatistics] => {
-      const tallies = kinds.map((kind) => this.tallies.get(kind)!);
-      const sum = (field: 'sentences' | 'empty' | 'filtered'): number =>
-        tallies.reduce((total, tally) => total + tally[field], 0);
-      const side = (field: 'source' | 'target'): SideStatistics =>
-        WordCounts.statistics(
-          tallies.map((tally) => tally[field]),
-          this.vocabulary.size,
-        );
-      return [
-        name,
-        {
-          sentences: sum('sentences'),
-          source: side('source'),
-          target: side('target'),
-          empty: sum('empty'),
-          filtered: sum('filtered'),
-        },
-      ];
-    });
-    return { talks, skipped: [...skipped], wer: errors / (words || 1), corpora: Object.fromEntries(corpora) };
+    return reportOf(this.corpora ?? new Map(), this.counts(false));
   }
 }

@@ -1,14 +1,8 @@
-// Running words, vocabulary and singletons of texts that arrive a talk at a time.
+// The count of each word in texts that arrive a talk at a time.
 
 import { tokenizerScheme } from '../metrics/tokenizers.js';
 import { Lexicon, lineStarts } from '../text/lexicon.js';
 import { textModule } from '../wasm/text.js';
-
-export interface SideStatistics {
-  runningWords: number;
-  vocabulary: number;
-  singletons: number;
-}
 
 export interface Numbered {
   ids: Int32Array;
@@ -24,6 +18,11 @@ export class Vocabulary {
     return this.lexicon.size;
   }
 
+  /** By number, from 1. */
+  words(): string[] {
+    return Array.from({ length: this.size + 1 }, (_, id) => (id ? this.lexicon.word(id) : ''));
+  }
+
   number(lines: readonly string[], unspaced: boolean): Numbered {
     const { workspace } = this.lexicon;
     workspace.top = Math.max(this.bottom, this.lexicon.top);
@@ -36,7 +35,7 @@ export class Vocabulary {
 }
 
 export class WordCounts {
-  private counts = new Uint32Array(0);
+  counts = new Uint32Array(0);
 
   add({ ids, starts }: Numbered, lines: readonly number[], vocabulary: number): void {
     if (this.counts.length <= vocabulary) {
@@ -47,17 +46,5 @@ export class WordCounts {
     const { counts } = this;
     for (const line of lines)
       for (let at = starts[line], end = starts[line + 1]; at < end; at++) counts[ids[at]]++;
-  }
-
-  /** Of several texts together. */
-  static statistics(texts: readonly WordCounts[], vocabulary: number): SideStatistics {
-    const statistics = { runningWords: 0, vocabulary: 0, singletons: 0 };
-    for (let id = 1; id <= vocabulary; id++) {
-      const count = texts.reduce((sum, { counts }) => sum + (counts[id] ?? 0), 0);
-      statistics.runningWords += count;
-      statistics.vocabulary += Number(count > 0);
-      statistics.singletons += Number(count === 1);
-    }
-    return statistics;
   }
 }

@@ -1,6 +1,6 @@
 // The kernels of assembly/posteriors, where each is described.
 
-import { privateBinary, sharedBinary } from './binaries/posteriors.js';
+import { binary } from './binaries/posteriors.js';
 import { KernelModule, type Pointer, type Workspace } from './workspace.js';
 
 /** Rows in a leaf, and children of a node. */
@@ -103,5 +103,5 @@ let instance: KernelModule<PosteriorKernels> | undefined;
 /** Memory cannot be made shared later, so it is shared wherever the platform allows. */
 export function posteriorModule(): KernelModule<PosteriorKernels> {
   const shared = typeof SharedArrayBuffer === 'function';
-  return (instance ??= new KernelModule(shared ? sharedBinary : privateBinary, { shared }));
+  return (instance ??= new KernelModule(binary, { shared }));
 }

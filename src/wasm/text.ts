@@ -1,6 +1,6 @@
 // The kernels of assembly/text, where each is described.
 
-import { privateBinary } from './binaries/text.js';
+import { binary } from './binaries/text.js';
 import { HEAP_START, KernelModule, type Pointer, type Workspace } from './workspace.js';
 
 export interface TextKernels {
@@ -84,7 +84,7 @@ export function registerRoles(roleOf: (code: number) => number): {
 let instance: KernelModule<TextKernels> | undefined;
 
 export function textModule(): KernelModule<TextKernels> {
-  return (instance ??= new KernelModule(privateBinary, {
+  return (instance ??= new KernelModule(binary, {
     reserved: MOST_SCHEMES * ROLE_TABLE_BYTES,
     growth: 1.5,
     imports: { split: { roleOf: (scheme: number, code: number) => roleFunctions[scheme](code) } },

@@ -16,6 +16,8 @@ const LINE = 64;
 /** A freed memory is reused for a job of at least half its size, or for any job if it is this small. */
 const SMALL = 32 * 2 ** 20;
 
+const MEMORY_IMPORT = '\x03env\x06memory\x02';
+
 interface ModuleSettings {
   shared?: boolean;
   /** Bytes from HEAP_START on that no job is given. They start as zeros. */
@@ -34,7 +36,7 @@ export class Workspace<Kernels> {
   f32!: Float32Array;
   /** The next free address. Set it back to release everything allocated since. */
   top: Pointer = HEAP_START;
-  private readonly bottom: Pointer;
+  readonly bottom: Pointer;
 
   constructor(
     private readonly owner: KernelModule<Kernels>,
@@ -127,6 +129,8 @@ export class KernelModule<Kernels> {
       const text = atob(this.base64);
       const binary = new Uint8Array(text.length);
       for (let i = 0; i < text.length; i++) binary[i] = text.charCodeAt(i);
+      // A module takes shared memory or private, by one flag of its import.
+      if (this.settings.shared) binary[text.indexOf(MEMORY_IMPORT) + MEMORY_IMPORT.length] |= 2;
       this.module = new WebAssembly.Module(binary);
     }
     return this.module;

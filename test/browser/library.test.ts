@@ -1,7 +1,8 @@
 import { KnnClassifier, bleu, resegment } from 'earshot';
 import { afterAll, expect, test } from 'vitest';
 import { softmaxRows } from '../../bench/synthetic.js';
-import { ISOLATED, launch, openLibraryPage } from '../../bench/browser.js';
+import { launch, openLibraryPage } from '../../bench/browser.js';
+import { ISOLATED } from '../../bench/serve.js';
 
 const browser = await launch();
 afterAll(() => browser.close());

@@ -90,6 +90,7 @@ test.each([
   'parse',
   'plot',
   'info',
+  'bench',
   'resegment',
   'score',
   'corpus',

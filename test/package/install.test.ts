@@ -1,18 +1,11 @@
-import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, test } from 'vitest';
 import { ROOT, scratch } from '../support/files.js';
+import { run } from '../support/npm.js';
 
 const { path } = scratch();
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^(npm_(?!config)|npm_config_local_prefix|EARSHOT_|NODE_PATH)/.test(name),
-  ),
-);
-const run = (cwd, command, ...args) =>
-  execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
 const MAIN_JOB = /exact +accuracy [67]\d\.\d\d% +\d+ queries a second/;
 
 // A repository of the files as they stand, so that uncommitted work is tested too.
@@ -65,6 +58,9 @@ test.each(['tarball', 'git'])('the package installs from a %s and runs the main 
     join(app, 'use.ts'),
     `import { KnnClassifier } from 'earshot';
     import { readMatrix } from 'earshot/formats';
+    import { search } from 'earshot/parallel';
+    import { bucketPlot } from 'earshot/plots';
+    export const later = [search, bucketPlot];
     import { loadModel } from 'earshot/node';
     export const label: string = KnnClassifier.fit(readMatrix(new Uint8Array()), ['a']).predict([1, 0])[0];
     export const model = loadModel('model');`,

@@ -92,7 +92,7 @@ test('tracking finds most neighbours from a fraction of the rows, at nearly true
 
 test('tracking gives the same neighbours wherever a batch starts', () => {
   const whole = index.search(queries, { k: 3, mode: 'tracking' });
-  const job = index.plan(queries, { mode: 'tracking' }, 3);
+  const job = index.plan(index.toQueries(queries), { mode: 'tracking' }, 3);
   for (const [first, count] of [
     [0, 10],
     [150, 100],

@@ -70,9 +70,9 @@ export function buildContextPart(
   const { links, centres } = growCells(part, advance);
   workspace.top = scratch;
   shape.cells = links.length / 2;
-  part.addCells(() => {
-    workspace.integers(at.links, links.length).set(links);
-    concatenate(centres, workspace.bytes(at.centres, shape.cells * part.frames.stackBytes));
-  });
+  part.allocateCells();
+  workspace.integers(at.links, links.length).set(links);
+  concatenate(centres, workspace.bytes(at.centres, shape.cells * part.frames.stackBytes));
+  part.finishCells();
   return part;
 }

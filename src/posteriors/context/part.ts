@@ -28,9 +28,8 @@ export function bytesPerStackedRow({ dim, context }: Stacking): number {
 }
 
 export class ContextPart {
-  readonly workspace: PosteriorWorkspace;
   readonly frames: Frames;
-  /** The address of each stored array. */
+  /** The address of each array. */
   readonly at: Record<string, Pointer>;
   /** The kernels' view of the cells. */
   cells: Pointer = 0;
@@ -39,8 +38,10 @@ export class ContextPart {
   constructor(
     readonly stacking: Stacking,
     readonly shape: ContextShape,
+    readonly workspace: PosteriorWorkspace = posteriorModule().acquire(
+      shape.size * bytesPerStackedRow(stacking),
+    ),
   ) {
-    const workspace = (this.workspace = posteriorModule().acquire(shape.size * bytesPerStackedRow(stacking)));
     this.frames = new Frames(workspace, stacking.dim, stacking.context, shape.size);
     this.at = {
       frames: this.frames.units,
@@ -59,16 +60,27 @@ export class ContextPart {
     }
   }
 
-  /** Allocates the cells, and lets `fill` write their links and centres. */
-  addCells(fill: () => void): void {
-    const { workspace, at, frames } = this;
-    const count = this.shape.cells;
-    at.links = workspace.allocate(count * 8);
-    at.centres = workspace.allocate(count * frames.stackBytes);
-    const squares = workspace.allocate(count * 4);
-    this.cells = workspace.struct({ order: at.order, links: at.links, centres: at.centres, squares });
-    fill();
-    workspace.kernels.squareCentres(frames.pointer, at.centres, squares, count);
+  allocateCells(): void {
+    const { workspace, at, frames, shape } = this;
+    at.links = workspace.allocate(shape.cells * 8);
+    at.centres = workspace.allocate(shape.cells * frames.stackBytes);
+    at.squares = workspace.allocate(shape.cells * 4);
+    this.cells = workspace.struct({
+      order: at.order,
+      links: at.links,
+      centres: at.centres,
+      squares: at.squares,
+    });
+  }
+
+  /** Once the centres are written. */
+  finishCells(): void {
+    this.workspace.kernels.squareCentres(
+      this.frames.pointer,
+      this.at.centres,
+      this.at.squares,
+      this.shape.cells,
+    );
   }
 
   sections(): Section[] {
@@ -84,11 +96,10 @@ export class ContextPart {
   }
 
   read(reader: ModelReader, utterances: readonly Utterance[]): void {
-    this.addCells(() => {
-      for (const [name, target] of this.sections()) reader.into(name, target);
-    });
+    for (const [name, target] of this.sections()) reader.into(name, target);
     if (!this.isTree()) throw damagedModel('its cells are malformed');
     this.finishFrames(utterances);
+    this.finishCells();
   }
 
   /** The kernels check no bounds. Cells are numbered breadth first, so each has one parent before it. */

@@ -36,7 +36,7 @@ export class FrameVoter {
   }
 
   private bucketsOf(frames: Matrix): Int32Array {
-    return this.hashed.plan(frames, { mode: 'single-level' }, 1).buckets!;
+    return this.hashed.plan(this.hashed.toQueries(frames), { mode: 'single-level' }, 1).buckets!;
   }
 
   private countLabels(): Map<number, number>[] {

@@ -36,7 +36,6 @@ function nodeArrays(dim: number, { nodes }: TreeShape): Record<string, number> {
 }
 
 export class TreePart {
-  readonly workspace: PosteriorWorkspace;
   /** The address of each array. */
   readonly at: Record<string, Pointer> = {};
   /** The kernels' view of the arrays. */
@@ -50,8 +49,8 @@ export class TreePart {
     readonly metric: SearchMetric,
     readonly shape: TreeShape,
     buckets: number,
+    readonly workspace: PosteriorWorkspace = posteriorModule().acquire(shape.size * bytesPerRow(dim)),
   ) {
-    this.workspace = posteriorModule().acquire(shape.size * bytesPerRow(dim));
     this.roots = new Int32Array(buckets + 1).fill(NONE);
     this.allocate(leafArrays(dim, shape));
   }
@@ -82,7 +81,6 @@ export class TreePart {
   }
 
   read(reader: ModelReader): void {
-    this.allocateNodes();
     for (const [name, target] of this.sections()) reader.into(name, target);
     if (!this.isTree()) throw damagedModel('its tree is malformed');
   }

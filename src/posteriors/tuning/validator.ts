@@ -1,6 +1,6 @@
 // Scores one way to search on one fold. One search at the largest k serves every k, spread and mix.
 
-import type { RowRange } from '../../types.js';
+import type { Progress, RowRange } from '../../types.js';
 import { withSpread } from '../election.js';
 import type { Codes } from '../labels.js';
 import { rowCount, takeRows } from '../matrix.js';
@@ -60,21 +60,27 @@ export class Validator {
   }
 
   /** An index with context can bar rows, so one serves all folds. A tree is built for each. */
-  private exemplarsFor({ metric, context, fold }: Trial): Exemplars {
+  private exemplarsFor({ metric, context, fold }: Trial, onProgress?: Progress): Exemplars {
     const { rows, build, folds } = this.study;
     const name = `${metric} ${context.length > 1 ? context.join() : fold}`;
     if (this.last?.name === name) return this.last;
     this.free();
     const ids = context.length > 1 ? undefined : idsOutside(folds[fold].held, rowCount(rows));
-    const index = PosteriorIndex.build(ids ? takeRows(rows, ids) : rows, { ...build, metric, context });
+    const index = PosteriorIndex.build(ids ? takeRows(rows, ids) : rows, {
+      ...build,
+      metric,
+      context,
+      onProgress,
+    });
     return (this.last = { name, index, ids });
   }
 
-  run(trial: Trial): Tally {
+  /** `onProgress` is a chance to stop: its numbers are of each step in turn. */
+  run(trial: Trial, onProgress?: Progress): Tally {
     const { rows, codes, columns, folds, spreads, mixes } = this.study;
-    const { index, ids } = this.exemplarsFor(trial);
+    const { index, ids } = this.exemplarsFor(trial, onProgress);
     const k = Math.min(trial.ks.at(-1)!, index.size);
-    const job = { ...index.plan(rows, { mode: trial.mode }, k), barred: folds[trial.fold].held };
+    const job = { ...index.plan(rows, { mode: trial.mode, onProgress }, k), barred: folds[trial.fold].held };
     const mixer = columns && new Mixer(rows, columns);
     const tally = { right: new Float64Array(spreads.length * trial.ks.length * mixes.length), scanned: 0 };
     for (const range of folds[trial.fold].asked) {

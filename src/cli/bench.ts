@@ -1,0 +1,100 @@
+import type { Command } from 'commander';
+import { compareModes } from '../../bench/own-data.js';
+import { EarshotError, formatCount, within } from '../errors.js';
+import { formatBytes } from '../memory.js';
+import { displayName } from '../node/input.js';
+import { loadLabels } from '../node/posteriors.js';
+import { type FitOptions, KnnClassifier } from '../posteriors/classifier.js';
+import { orderColumns, rowCount } from '../posteriors/matrix.js';
+import { USUAL_K } from '../posteriors/neighbours.js';
+import { PosteriorIndex } from '../posteriors/posterior-index.js';
+import { toProbabilities } from '../posteriors/quantize.js';
+import type { Matrix } from '../types.js';
+import { addIndexOptions, addSpaceOptions } from './index.js';
+import { MATRIX_FORMATS, examples, jsonOption, kOption } from './options.js';
+import { type PosteriorFileOptions, loadPosteriors } from './posterior-files.js';
+import { checkPaths, formatTable, percent, print, printJson } from './print.js';
+import { showProgress } from './progress.js';
+
+interface Options extends FitOptions, PosteriorFileOptions {
+  k: number;
+  labels?: string;
+  queryLabels?: string;
+  queryUtterances?: string;
+  json?: boolean;
+}
+
+function run(exemplarPath: string, path: string, options: Options): void {
+  const { k, input, labels, queryLabels, queryUtterances } = options;
+  if (!labels !== !queryLabels)
+    throw new EarshotError('accuracy needs both --labels and --query-labels; give both, or neither');
+  checkPaths(
+    [exemplarPath, path, labels, queryLabels, queryUtterances, options.utterances, options.classes],
+    [],
+  );
+  const load = (file: string, settings: PosteriorFileOptions): Matrix => {
+    const matrix = loadPosteriors(file, settings);
+    return within(displayName(file), () => toProbabilities(matrix, input));
+  };
+  const exemplars = load(exemplarPath, options);
+  const loaded = load(path, { ...options, utterances: queryUtterances, dim: exemplars.dim });
+  const [known, truth] = labels ? [loadLabels(labels, exemplars), loadLabels(queryLabels!, loaded)] : [];
+
+  const settings = { ...options, input: undefined, onProgress: showProgress('Indexing') };
+  const start = performance.now();
+  const model = within(displayName(exemplarPath), () =>
+    known ? KnnClassifier.fit(exemplars, known, settings) : PosteriorIndex.build(exemplars, settings),
+  );
+  const buildSeconds = (performance.now() - start) / 1000;
+  const index = model instanceof KnnClassifier ? model.index : model;
+  const modes = within(displayName(path), () => {
+    const queries = orderColumns(loaded, index.columns);
+    if (rowCount(queries) === 0) throw new EarshotError('there are no queries to time; give at least one');
+    return Array.from(compareModes({ index, exemplars, queries, k, seconds: 1 }), (figures) => {
+      const { mode } = figures;
+      const scored = model instanceof KnnClassifier && mode !== 'exhaustive' && mode !== 'plain JavaScript';
+      const onProgress = showProgress('Classifying');
+      return {
+        ...figures,
+        accuracy: scored ? model.evaluate(queries, truth!, { mode, onProgress }).accuracy : undefined,
+      };
+    });
+  });
+  if (options.json)
+    return printJson({ rows: index.size, k, buildSeconds, memoryBytes: index.byteLength, modes });
+  const rows = modes.map(({ mode, queriesPerSecond, recall, accuracy }) => [
+    mode,
+    formatCount(Math.round(queriesPerSecond)),
+    `${(queriesPerSecond / modes.at(-1)!.queriesPerSecond).toFixed(1)}×`,
+    percent(recall),
+    ...(truth ? [accuracy === undefined ? '' : percent(accuracy)] : []),
+  ]);
+  print(
+    `${formatCount(index.size)} rows indexed in ${buildSeconds.toFixed(2)} s and ${formatBytes(index.byteLength)}; k = ${k}, one thread\n`,
+  );
+  print(
+    formatTable([
+      ['Mode', 'Queries a second', 'Against JavaScript', 'Recall', ...(truth ? ['Accuracy'] : [])],
+      ...rows,
+    ]),
+  );
+}
+
+export function define(program: Command): void {
+  addSpaceOptions(addIndexOptions(program.command('bench')))
+    .description('compare the modes and a plain JavaScript scan on your own posteriors')
+    .argument('<queries>', MATRIX_FORMATS)
+    .addOption(kOption('neighbours for each query').default(USUAL_K))
+    .option('--query-utterances <tsv>', "the queries' --utterances")
+    .option('--labels <file>', "the exemplars' labels")
+    .option('--query-labels <file>', "the queries' labels; adds each mode's accuracy")
+    .addOption(jsonOption())
+    .addHelpText(
+      'after',
+      examples(
+        'earshot bench exemplars.npy queries.npy -k 20',
+        'earshot bench train.ark test.ark --context -6,-3,3,6 --labels train-ali.ark --query-labels test-ali.ark',
+      ),
+    )
+    .action(run);
+}

@@ -1,0 +1,36 @@
+// One thread's part in writing corpora: it also reads its talks' files, and makes the bytes to write.
+
+import { type CorpusBatch, CorpusTasks } from '../parallel/corpus-tasks.js';
+import type { Pair, Talk } from '../transcripts/corpus.js';
+import { type TalkFileList, readSeparate } from './talks.js';
+
+export interface CorpusFile {
+  name: string;
+  side: 'jsonl' | 'source' | 'target';
+}
+
+function format(pairs: Pair[], side: CorpusFile['side']): string {
+  if (pairs.length === 0) return '';
+  // Python and others would end a line at a stray carriage return, and the sides would drift apart.
+  const lines = pairs.map((pair) =>
+    side === 'jsonl'
+      ? JSON.stringify(pair)
+      : pair[side].includes('\r') || pair[side].includes('\n')
+        ? pair[side].replace(/[\r\n]/g, ' ')
+        : pair[side],
+  );
+  return `${lines.join('\n')}\n`;
+}
+
+export class CorpusFileTasks extends CorpusTasks {
+  /** The batch's bytes for each file. */
+  writeTalks(batch: Talk[] | TalkFileList, files: CorpusFile[]): CorpusBatch<Uint8Array[]> {
+    const { output, ...rest } = this.addTalks(Array.isArray(batch) ? batch : readSeparate(batch));
+    return {
+      ...rest,
+      output: files.map(({ name, side }) =>
+        Buffer.from(output.map((pairs) => format(pairs[name], side)).join('')),
+      ),
+    };
+  }
+}

@@ -1,0 +1,45 @@
+// Builds a model in a worker, and brings it back.
+
+import { type FitOptions, KnnClassifier } from '../posteriors/classifier.js';
+import type { LabelList } from '../posteriors/labels.js';
+import { type Rows, toMatrix } from '../posteriors/matrix.js';
+import { type BuildOptions, PosteriorIndex } from '../posteriors/posterior-index.js';
+import type { Label } from '../types.js';
+import { type ThreadOptions, threadCount } from './pool.js';
+import { pool, receive, sendRows } from './sharing.js';
+import { BUILT, ROWS } from './tasks.js';
+
+/** `PosteriorIndex.build`, in one worker. */
+export async function buildIndex(
+  exemplars: Rows,
+  options: BuildOptions & ThreadOptions = {},
+): Promise<PosteriorIndex> {
+  const { data, dim, utterances, columns } = toMatrix(exemplars);
+  const { metric, context, bits, minBucketSize, input, partRows, onProgress, signal } = options;
+  const total = (2 * data.length) / dim;
+  return pool.run(Math.min(1, threadCount(options)), signal, async ([worker]) => {
+    await sendRows(worker, ROWS, data);
+    const settings = { metric, context, bits, minBucketSize, input, partRows };
+    const outline = await worker.call('build', [{ dim, utterances, columns }, settings], { onProgress });
+    const index = PosteriorIndex.fromOutline(outline);
+    try {
+      await receive(worker, BUILT, index.images());
+      onProgress?.(total, total);
+      return index;
+    } catch (error) {
+      index.free();
+      throw error;
+    }
+  });
+}
+
+/** `KnnClassifier.fit`, likewise. */
+export async function fitClassifier<L extends Label = number>(
+  exemplars: Rows,
+  labels: LabelList<L>,
+  options: FitOptions & ThreadOptions = {},
+): Promise<KnnClassifier<L>> {
+  const matrix = toMatrix(exemplars);
+  const around = KnnClassifier.prepare(matrix, labels, options);
+  return around(await buildIndex(matrix, options));
+}

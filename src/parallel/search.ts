@@ -1,0 +1,127 @@
+// Search and classification, with the queries shared among workers.
+
+import { checkInteger } from '../errors.js';
+import type { KnnClassifier, PredictOptions } from '../posteriors/classifier.js';
+import { type Outcome, allocateOutcome } from '../posteriors/election.js';
+import { type Evaluation, evaluate as score } from '../posteriors/evaluation.js';
+import type { LabelList } from '../posteriors/labels.js';
+import { type Rows, orderColumns, rowCount, toMatrix } from '../posteriors/matrix.js';
+import { MAX_K, type Neighbours, USUAL_K, allocateNeighbours } from '../posteriors/neighbours.js';
+import { type PosteriorIndex, type SearchOptions, counter } from '../posteriors/posterior-index.js';
+import { checkMode } from '../posteriors/searcher.js';
+import type { Label, Matrix } from '../types.js';
+import { inOrder } from './in-order.js';
+import { type ThreadOptions, coreCount, threadCount } from './pool.js';
+import { type Share, type Sharing, leastShare, sharesOf } from './shares.js';
+import { type Worker, isMemoryShared, pool, shareIndex, shareLabels } from './sharing.js';
+import type { CallOptions } from './thread.js';
+
+type Run = (worker: Worker, indexId: number, share: Share, options: CallOptions) => Promise<void>;
+
+function divide(sharing: Sharing, options: SearchOptions & ThreadOptions, run: Run): Promise<void> {
+  const { index, queries } = sharing;
+  const total = rowCount(queries);
+  const count = Math.min(
+    threadCount(options, isMemoryShared() ? coreCount() : 1),
+    Math.ceil(total / leastShare(sharing)),
+  );
+  const advance = counter(total, options.onProgress);
+  const work = async (worker: Worker, share: Share): Promise<void> => {
+    const length = share.range.end - share.range.start;
+    let counted = 0;
+    const onProgress = (done: number, all: number): void => {
+      const before = counted;
+      advance((counted = Math.floor((done / all) * (length - 1))) - before);
+    };
+    const transfer = [share.queries.data.buffer as ArrayBuffer];
+    await run(worker, await shareIndex(worker, index), share, { transfer, onProgress });
+    index.checkOpen();
+    advance(length - counted);
+  };
+  return pool.run(
+    count,
+    options.signal,
+    (workers) => inOrder(workers, sharesOf(sharing, count), work),
+    index.hold(),
+  );
+}
+
+/** `index.search`, on workers. */
+export async function search(
+  index: PosteriorIndex,
+  rows: Rows,
+  options: SearchOptions & ThreadOptions = {},
+): Promise<Neighbours> {
+  const k = checkInteger('k', options.k ?? USUAL_K, 1, MAX_K);
+  const mode = checkMode(options.mode ?? 'exact', index.context);
+  const queries = index.toQueries(rows, options.input);
+  const result = allocateNeighbours(rowCount(queries), k);
+  await divide(
+    { index, queries, mode, spread: 0, resultBytes: 8 * k },
+    options,
+    async (worker, id, share, settings) => {
+      const { ids, distances, counts } = await worker.call(
+        'search',
+        [id, share.queries, share.own, mode, k],
+        settings,
+      );
+      result.ids.set(ids, share.range.start * k);
+      result.distances.set(distances, share.range.start * k);
+      result.counts.set(counts, share.range.start);
+    },
+  );
+  return result;
+}
+
+export async function vote(
+  classifier: KnnClassifier,
+  rows: Rows,
+  options: PredictOptions & ThreadOptions,
+  withShares: boolean,
+): Promise<Outcome> {
+  const request = classifier.request(rows, options);
+  const classes = withShares ? classifier.classes.length : 0;
+  const outcome = allocateOutcome(rowCount(request.queries), classes);
+  const sharing = { ...request, index: classifier.index, resultBytes: 4 + 4 * classes };
+  await divide(sharing, options, async (worker, indexId, { queries, own, range }, settings) => {
+    const id = await shareLabels(worker, classifier, indexId);
+    const { winners, shares } = await worker.call(
+      'vote',
+      [indexId, id, { ...request, queries }, own, withShares],
+      settings,
+    );
+    outcome.winners.set(winners, range.start);
+    outcome.shares?.set(shares!, range.start * classes);
+  });
+  return outcome;
+}
+
+/** `classifier.predict`, on workers. */
+export async function predict<L extends Label>(
+  classifier: KnnClassifier<L>,
+  queries: Rows,
+  options: PredictOptions & ThreadOptions = {},
+): Promise<L[]> {
+  return classifier.labelsOf(await vote(classifier, queries, options, false));
+}
+
+/** `classifier.predictProba`, on workers. */
+export async function predictProba(
+  classifier: KnnClassifier,
+  queries: Rows,
+  options: PredictOptions & ThreadOptions = {},
+): Promise<Matrix> {
+  return { data: (await vote(classifier, queries, options, true)).shares!, dim: classifier.classes.length };
+}
+
+/** `classifier.evaluate`, on workers. */
+export async function evaluate<L extends Label>(
+  classifier: KnnClassifier<L>,
+  queries: Rows,
+  labels: LabelList,
+  options: PredictOptions & ThreadOptions = {},
+): Promise<Evaluation<L>> {
+  const matrix = orderColumns(toMatrix(queries, classifier.index.dim), classifier.index.columns);
+  const truth = classifier.matchLabels(matrix, labels);
+  return score(matrix, await predict(classifier, matrix, options), classifier.classes, truth);
+}

@@ -1,0 +1,72 @@
+// Cuts a call's queries into shares for the workers.
+
+import { STRETCH } from '../posteriors/context/searcher.js';
+import { withSpread } from '../posteriors/election.js';
+import { rowCount } from '../posteriors/matrix.js';
+import type { PosteriorIndex } from '../posteriors/posterior-index.js';
+import type { Posteriors } from '../posteriors/row-buffer.js';
+import type { Mode } from '../posteriors/searcher.js';
+import { utteranceAt } from '../segments.js';
+import type { RowRange } from '../types.js';
+
+/** The bytes of a share's queries and of its results, which the main thread copies in one go. */
+const MOST_BYTES = 2 ** 23;
+/** Values that a share should compare at least, if every row were scanned, to repay sending it. */
+const [LEAST_PRUNED, LEAST_SCANNED] = [1e10, 2e9];
+
+export interface Sharing {
+  index: PosteriorIndex;
+  queries: Posteriors;
+  mode: Mode;
+  spread: number;
+  /** Bytes of result for each query. */
+  resultBytes: number;
+}
+
+export interface Share {
+  /** Among all the queries. */
+  range: RowRange;
+  /** A copy of those rows and the ones around them that they depend on, and their place in it. */
+  queries: Posteriors;
+  own: RowRange;
+}
+
+export function leastShare({ index, mode }: Pick<Sharing, 'index' | 'mode'>): number {
+  const scans = mode === 'exhaustive' || (mode === 'exact' && index.context.length > 1);
+  return Math.min(2048, Math.ceil((scans ? LEAST_SCANNED : LEAST_PRUNED) / (index.size * index.dim)));
+}
+
+function stretchStart({ utterances }: Posteriors, row: number): number {
+  return row - ((row - utterances![utteranceAt(utterances!, row)].start) % STRETCH);
+}
+
+function copyOut({ index, queries, mode, spread }: Sharing, range: RowRange): Share {
+  const { data, dim, input, utterances = [] } = queries;
+  const searched = withSpread(queries, range, spread);
+  if (mode === 'tracking') searched.start = stretchStart(queries, searched.start);
+  const { start, end } = withSpread(queries, searched, Math.max(-index.context[0], index.context.at(-1)!));
+  // Utterances keep their whole length, and so may start before the copy does.
+  const shifted = utterances
+    .slice(utteranceAt(utterances, start), utteranceAt(utterances, end - 1) + 1)
+    .map(({ id, start: from, end: to }) => ({ id, start: from - start, end: to - start }));
+  return {
+    range,
+    queries: { data: data.slice(start * dim, end * dim), dim, input, utterances: shifted, firstRow: start },
+    own: { start: range.start - start, end: range.end - start },
+  };
+}
+
+/** Large shares search faster, and small ones finish together; so each is a part of what is left. */
+export function* sharesOf(sharing: Sharing, threads: number): Generator<Share, void> {
+  const { queries, mode, resultBytes } = sharing;
+  const total = rowCount(queries);
+  const most = Math.ceil(MOST_BYTES / Math.max(4 * queries.dim, resultBytes));
+  for (let start = 0, end; start < total; start = end) {
+    const fair = threads > 1 ? Math.ceil((total - start) / (1.5 * threads)) : total;
+    end = Math.min(total, start + Math.min(most, Math.max(fair, leastShare(sharing))));
+    // Tracking that starts inside a stretch must first repeat the stretch so far.
+    if (mode === 'tracking' && end < total && stretchStart(queries, end) > start)
+      end = stretchStart(queries, end);
+    yield copyOut(sharing, { start, end });
+  }
+}

@@ -1,0 +1,79 @@
+// Gets rows and models to and from workers. Copies go in pieces, so that the main thread never stalls.
+
+import { bytesOf } from '../formats/byte-reader.js';
+import type { KnnClassifier } from '../posteriors/classifier.js';
+import type { PosteriorIndex } from '../posteriors/posterior-index.js';
+import { posteriorModule } from '../wasm/posteriors.js';
+import { Pool } from './pool.js';
+import { source } from './sources/worker.js';
+import type { WorkerTasks } from './tasks.js';
+import type { Thread } from './thread.js';
+
+export type Worker = Thread<WorkerTasks>;
+
+export const PIECE_BYTES = 2 ** 22;
+export const pool = /* @__PURE__ */ new Pool<WorkerTasks>(source);
+
+type Model = PosteriorIndex | KnnClassifier;
+
+let lastId = 0;
+const ids = new WeakMap<Model, number>();
+/** What each worker has been given, by number. */
+const given = new WeakMap<Worker, Map<number, WeakRef<Model>>>();
+
+export function isMemoryShared(): boolean {
+  return posteriorModule().settings.shared!;
+}
+
+export async function send(worker: Worker, id: number, arrays: Uint8Array[]): Promise<void> {
+  for (const [i, array] of arrays.entries()) {
+    for (let at = 0; at < array.length; at += PIECE_BYTES) {
+      const piece = array.slice(at, at + PIECE_BYTES);
+      await worker.call('write', [id, i, at, piece], { transfer: [piece.buffer] });
+    }
+  }
+}
+
+export async function receive(worker: Worker, id: number, arrays: Uint8Array[]): Promise<void> {
+  for (const [i, array] of arrays.entries()) {
+    for (let at = 0; at < array.length; at += PIECE_BYTES)
+      array.set(await worker.call('read', [id, i, at, PIECE_BYTES]), at);
+  }
+}
+
+export async function sendRows(worker: Worker, id: number, data: Float32Array): Promise<void> {
+  await worker.call('reserveRows', [data.byteLength]);
+  await send(worker, id, [bytesOf(data)]);
+}
+
+function isGone(model?: Model): boolean {
+  return !model || ('index' in model ? model.index : model).byteLength === 0;
+}
+
+/** Lets `give` hand a model over unless the worker has it, and returns its number. */
+async function once(worker: Worker, model: Model, give: (id: number) => Promise<void>): Promise<number> {
+  const id = ids.get(model) ?? ids.set(model, ++lastId).get(model)!;
+  const own = given.get(worker) ?? given.set(worker, new Map()).get(worker)!;
+  if (own.has(id)) return id;
+  const gone = [...own.keys()].filter((old) => isGone(own.get(old)!.deref()));
+  await worker.call('forget', [[...gone, id]]);
+  for (const old of gone) own.delete(old);
+  await give(id);
+  own.set(id, new WeakRef(model));
+  return id;
+}
+
+/** The worker searches the index's own memory if that is shared, and else a copy. */
+export function shareIndex(worker: Worker, index: PosteriorIndex): Promise<number> {
+  return once(worker, index, async (id) => {
+    const loans = isMemoryShared() ? index.lend(worker.place) : undefined;
+    const images = index.images();
+    await worker.call('open', [id, index.outline(), loans]);
+    if (!loans) await send(worker, id, images);
+  });
+}
+
+export function shareLabels(worker: Worker, classifier: KnnClassifier, indexId: number): Promise<number> {
+  const { codes, classCount } = classifier.electorate;
+  return once(worker, classifier, (id) => worker.call('enrol', [id, indexId, codes, classCount]));
+}

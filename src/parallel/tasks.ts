@@ -1,0 +1,108 @@
+// What a worker of earshot/parallel can do. It holds things by number between calls.
+
+import { allocateArray } from '../memory.js';
+import { type Outcome, type Request, allocateOutcome, elect } from '../posteriors/election.js';
+import type { Codes } from '../posteriors/labels.js';
+import type { Neighbours } from '../posteriors/neighbours.js';
+import type { Loan } from '../posteriors/parts.js';
+import { type BuildOptions, type Outline, PosteriorIndex } from '../posteriors/posterior-index.js';
+import type { Posteriors } from '../posteriors/row-buffer.js';
+import type { Mode } from '../posteriors/searcher.js';
+import { type Study, type Tally, type Trial, Validator } from '../posteriors/tuning/validator.js';
+import { Electorate } from '../posteriors/vote.js';
+import type { Matrix, RowRange } from '../types.js';
+import { CorpusTasks } from './corpus-tasks.js';
+
+/** The numbers of what lasts for one job: the rows sent to it, and the index built from them. */
+export const [ROWS, BUILT] = [-1, -2];
+
+interface Held {
+  /** The bytes that are copied in or out, a piece at a time. */
+  arrays?: Uint8Array[];
+  index?: PosteriorIndex;
+  electorate?: Electorate;
+}
+
+export class WorkerTasks extends CorpusTasks {
+  private readonly held = new Map<number, Held>();
+  private validator?: Validator;
+
+  reserveRows(bytes: number): void {
+    this.held.set(ROWS, { arrays: [allocateArray(Uint8Array, bytes, "a worker's copy of the rows")] });
+  }
+
+  private get rows(): Float32Array {
+    return new Float32Array(this.held.get(ROWS)!.arrays![0].buffer);
+  }
+
+  write(id: number, array: number, at: number, bytes: Uint8Array): void {
+    this.held.get(id)!.arrays![array].set(bytes, at);
+  }
+
+  read(id: number, array: number, at: number, length: number): Uint8Array {
+    return this.held.get(id)!.arrays![array].slice(at, at + length);
+  }
+
+  forget(ids: number[]): void {
+    for (const id of ids) {
+      // Only an index in this worker's own memory has arrays. A borrowed memory must never be reused here.
+      if (this.held.get(id)?.arrays) this.held.get(id)!.index?.free();
+      this.held.delete(id);
+    }
+  }
+
+  override endJob(): void {
+    super.endJob();
+    this.forget([ROWS, BUILT]);
+    this.validator?.free();
+    this.validator = undefined;
+  }
+
+  build(matrix: Omit<Matrix, 'data'>, options: BuildOptions): Outline {
+    const index = PosteriorIndex.build(
+      { ...matrix, data: this.rows },
+      { ...options, onProgress: this.progress },
+    );
+    this.held.set(BUILT, { index, arrays: index.images() });
+    return structuredClone(index.outline());
+  }
+
+  /** Without loans, the index is empty until its images are written. */
+  open(id: number, outline: Outline, loans?: Loan[]): void {
+    const index = PosteriorIndex.fromOutline(outline, loans);
+    this.held.set(id, { index, arrays: loans ? undefined : index.images() });
+  }
+
+  enrol(id: number, indexId: number, codes: Codes, classCount: number): void {
+    this.held.set(id, {
+      electorate: new Electorate(codes, classCount, this.held.get(indexId)!.index!.utterances),
+    });
+  }
+
+  search(id: number, queries: Posteriors, { start, end }: RowRange, mode: Mode, k: number): Neighbours {
+    const index = this.held.get(id)!.index!;
+    return index.run(index.plan(queries, { mode, onProgress: this.progress }, k), k, start, end - start)
+      .neighbours;
+  }
+
+  vote(
+    indexId: number,
+    id: number,
+    request: Request,
+    { start, end }: RowRange,
+    withShares: boolean,
+  ): Outcome {
+    const electorate = this.held.get(id)!.electorate!;
+    const outcome = allocateOutcome(end - start, withShares ? electorate.classCount : 0);
+    elect(this.held.get(indexId)!.index!, electorate, request, start, outcome, this.progress);
+    return outcome;
+  }
+
+  study(study: Omit<Study, 'rows'>, rows: Omit<Posteriors, 'data'>): void {
+    this.validator = new Validator({ ...study, rows: { ...rows, data: this.rows } });
+  }
+
+  tryOut(trials: Trial[]): Tally[] {
+    return trials.map((trial, done) => this.validator!.run(trial, () => this.progress!(done, trials.length)));
+  }
+}

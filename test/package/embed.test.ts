@@ -1,0 +1,114 @@
+// The packed tarball in each bundler and in a plain page, none of them configured.
+
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import * as esbuild from 'esbuild';
+import * as vite from 'vite';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import webpack from 'webpack';
+import { launch } from '../../bench/browser.js';
+import { serve } from '../../bench/serve.js';
+import { ROOT, scratch } from '../support/files.js';
+import { run } from '../support/npm.js';
+
+const { folder, path, write } = scratch();
+const browser = await launch();
+afterAll(() => browser.close());
+
+const JOB = `
+  const rows = readMatrix(new TextEncoder().encode('0.9,0.1\\n0.2,0.8\\n'));
+  predict(KnnClassifier.fit(rows, ['a', 'b'], { k: 1 }), [0.3, 0.7]).then(([label]) =>
+    console.log(label, resegment({ reference: ['x', 'y'], hypothesis: 'x y' }).segments.join('|')));`;
+const importing = (entry) => `
+  import { KnnClassifier, resegment } from '${entry('index')}';
+  import { readMatrix } from '${entry('formats')}';
+  import { predict } from '${entry('parallel')}';${JOB}`;
+const PLOT =
+  "import { bucketPlot } from 'earshot/plots'; if (!bucketPlot([[5]]).includes('1 kept')) throw new Error('no plot');";
+const BY_NAME = importing((name) => `earshot/${name}`.replace('/index', ''));
+const pageOf = (script) =>
+  `<!doctype html><title>test</title><link rel="icon" href="data:,"><script type="module" src="${script}"></script>`;
+
+beforeAll(() => {
+  write('package.json', '{ "private": true, "type": "module" }');
+  // npm would build again, under the other tests' feet, if it packed the checkout itself.
+  const copy = path('copy');
+  mkdirSync(copy);
+  run(ROOT, 'cp', '-r', 'dist', 'package.json', copy);
+  run(copy, 'npm', 'pkg', 'delete', 'scripts');
+  run(folder, 'npm', 'install', join(copy, run(copy, 'npm', 'pack', '--silent').trim()));
+  mkdirSync(path('src'));
+  write('src/index.js', PLOT + BY_NAME);
+  write('index.html', pageOf('/src/index.js'));
+});
+
+async function expectAnswer({ url, close }, name = '') {
+  const page = await browser.newPage();
+  const lines = [];
+  page.on('console', (message) => lines.push(message.text()));
+  page.on('pageerror', (error) => lines.push(String(error)));
+  await page.goto(url + name);
+  await expect.poll(() => lines, { timeout: 60_000 }).toContain('b x|y');
+  await page.close();
+  await close();
+}
+
+test('Node, by import and by require', () => {
+  expect(run(folder, 'node', 'src/index.js')).toBe('b x|y\n');
+  write('required.cjs', BY_NAME.replace(/import (.*) from (.*);/g, 'const $1 = require($2);'));
+  expect(run(folder, 'node', 'required.cjs')).toBe('b x|y\n');
+});
+
+test('a plain page', async () => {
+  write(
+    'plain.js',
+    importing((name) => `./node_modules/earshot/dist/${name}.js`),
+  );
+  write('plain.html', pageOf('plain.js'));
+  await expectAnswer(await serve(folder), '/plain.html');
+});
+
+test('esbuild', async () => {
+  await esbuild.build({
+    entryPoints: [path('src/index.js')],
+    bundle: true,
+    minify: true,
+    outfile: path('esbuild/main.js'),
+  });
+  writeFileSync(path('esbuild/index.html'), pageOf('main.js'));
+  await expectAnswer(await serve(path('esbuild')));
+});
+
+test('webpack', async () => {
+  const settings = { context: folder, mode: 'production', output: { path: path('webpack') } };
+  const stats = await new Promise((resolve, reject) =>
+    webpack(settings, (error, result) => (error ? reject(error) : resolve(result))),
+  );
+  expect(stats.toJson().errors).toEqual([]);
+  writeFileSync(path('webpack/index.html'), pageOf('main.js'));
+  await expectAnswer(await serve(path('webpack')));
+});
+
+test("Vite's build and its development server", async () => {
+  const settings = { root: folder, configFile: false, logLevel: 'error' };
+  await vite.build(settings);
+  await expectAnswer(await serve(path('dist')));
+  const server = await (await vite.createServer({ ...settings, server: { host: '127.0.0.1' } })).listen();
+  await expectAnswer({ url: server.resolvedUrls.local[0], close: () => server.close() });
+});
+
+test('the index, the classifier and resegment take under 50 KB gzipped', async () => {
+  const stdin = {
+    contents: "export { PosteriorIndex, KnnClassifier, resegment } from 'earshot';",
+    resolveDir: folder,
+  };
+  const { outputFiles } = await esbuild.build({
+    stdin,
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    write: false,
+  });
+  expect(gzipSync(outputFiles[0].contents).length).toBeLessThan(50_000);
+});
