@@ -15,11 +15,37 @@ const WORKERS = { worker: 'src/parallel/worker.ts', 'corpus-worker': 'src/node/c
 /** All other libraries are bundled, so that a plain page needs no import map. DruidJS is LGPL, and must stay replaceable. */
 const PLOTTING = ['@observablehq/plot', '@saehrimnir/druidjs', 'linkedom'];
 
+/** The command loads these when it first calls them. Few jobs do, and they would add a third to a small one. */
+const LATE = {
+  htmlparser2: 'Parser',
+  'entities/decode': 'decodeHTMLStrict',
+  'cli-progress': 'SingleBar',
+  'string-width': 'default',
+};
+const loadLate = {
+  name: 'load-late',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^[\w/-]+$/ }, ({ path, namespace }) =>
+      path in LATE ? { path, namespace: 'late', external: namespace === 'late' } : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'late' }, ({ path }) => ({
+      contents: `let real;
+        function late(...args) {
+          real ??= require('${path}')${LATE[path] === 'default' ? '' : `.${LATE[path]}`};
+          return new.target ? new real(...args) : real(...args);
+        }
+        export { late as ${LATE[path]} };`,
+    }));
+  },
+};
+
 const common = {
   bundle: true,
   target: 'es2023',
   metafile: true,
   logLevel: 'warning',
+  minifyWhitespace: true,
+  minifySyntax: true,
   alias: { fflate: 'fflate/browser' },
 };
 
@@ -38,7 +64,7 @@ for (const name of MODULES) {
     {
       stderr: process.stderr,
       writeFile: (_, binary) =>
-        embed('src/wasm/binaries', name, 'binary', Buffer.from(binary).toString('base64')),
+        embed('src/wasm/binaries', name, 'binary', Buffer.from(binary).toString('latin1')),
     },
   );
   if (error) throw error;
@@ -65,6 +91,8 @@ const bundles = [
         .filter((path) => !path.endsWith('.json'))
         .map((path) => [path.slice(2) || 'index', `src/${path}/index.ts`]),
     ),
+    // Every entry then reaches these small files, which so land in one chunk. Each chunk costs Node a millisecond.
+    inject: ['src/errors.ts', 'src/segments.ts', 'src/formats/model-file.ts'],
     external: ['node:*', 'signal-exit', ...PLOTTING],
   }),
   await build({
@@ -72,8 +100,9 @@ const bundles = [
     entryPoints: { cli: 'src/cli/main.ts' },
     chunkNames: 'cli/[name]-[hash]',
     platform: 'node',
+    plugins: [loadLate],
     external: PLOTTING,
-    minifyWhitespace: true,
+    minify: !process.argv.includes('--debug'),
     banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
     define: { EARSHOT_VERSION: JSON.stringify(manifest.version) },
   }),

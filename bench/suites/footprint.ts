@@ -1,7 +1,7 @@
 // What it costs to have earshot at all: bytes, start-up and memory.
 
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -12,7 +12,7 @@ import { type Table, race, timed } from '../measure.js';
 const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 const node = (...args: string[]): string =>
   execFileSync(process.execPath, args, { cwd: ROOT, encoding: 'utf8', stdio: 'pipe' });
-const evaluate = (code: string): string => node('--input-type=module', '-e', code);
+const evaluate = (code: string): string => node('--expose-gc', '--input-type=module', '-e', code);
 
 async function bundles(): Promise<Table> {
   const entries = {
@@ -36,15 +36,17 @@ async function startUp(): Promise<Table> {
     search: 'PosteriorIndex.build([[0.9, 0.1], [0.2, 0.8]]).search([0.5, 0.5])',
     resegment: "resegment({ reference: ['Good morning.', 'Sit down.'], hypothesis: 'good morning sit' })",
   };
-  const imports = Object.values(calls).map(
-    (call) => () =>
-      Number(
-        evaluate(
-          `const start = performance.now(); (await import('earshot')).${call}; const ms = performance.now() - start; console.log(String(ms / 1000))`,
-        ),
-      ),
-  );
   const folder = mkdtempSync(join(tmpdir(), 'earshot-bench-'));
+  mkdirSync(join(folder, 'node_modules'));
+  symlinkSync(ROOT, join(folder, 'node_modules/earshot'));
+  const imports = Object.entries(calls).map(([name, call]) => {
+    const script = join(folder, `${name}.mjs`);
+    writeFileSync(
+      script,
+      `const start = performance.now(); (await import('earshot')).${call}; const ms = performance.now() - start; console.log(String(ms / 1000));`,
+    );
+    return () => Number(node(script));
+  });
   const [rows, text, model] = ['rows.csv', 'text.txt', 'model'].map((name) => join(folder, name));
   writeFileSync(rows, '0.9,0.1\n0.2,0.8\n');
   writeFileSync(text, 'Good morning.\nSit down.\n');
@@ -81,16 +83,16 @@ async function startUp(): Promise<Table> {
 export const CHURN = `(async () => {
   const rows = { data: Float32Array.from({ length: 80000 }, (_, i) => Math.sin(i) ** 20 + 1e-3), dim: 40 };
   const held = [];
-  for (const count of [200, 1000]) {
+  for (const count of [2000, 1000]) {
     for (let i = 0; i < count; i++) earshot.PosteriorIndex.build(rows).free();
     held.push(await megabytes());
   }
-  return { 'after 200 indexes, MB': held[0], 'after 1,000 more, MB': held[1] };
+  return { 'after 2,000 indexes, MB': held[0], 'after 1,000 more, MB': held[1] };
 })()`;
 
 export async function footprint(): Promise<Table[]> {
   const churn = evaluate(
-    `import * as earshot from 'earshot'; const megabytes = () => process.memoryUsage().rss / 1e6; console.log(JSON.stringify(await ${CHURN}))`,
+    `import * as earshot from 'earshot'; const megabytes = async () => { for (let i = 0; i < 3; i++) await new Promise((resolve) => setTimeout(resolve, 100)).then(() => gc()); return process.memoryUsage().rss / 1e6; }; console.log(JSON.stringify(await ${CHURN}))`,
   );
   return [
     await bundles(),

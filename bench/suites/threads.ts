@@ -74,11 +74,11 @@ export async function threads(): Promise<Table[]> {
   }
   const alone = (): void => {
     const builder = new CorpusBuilder();
-    for (const talk of talks.slice(0, 1028)) builder.add(talk);
+    for (const talk of talks) builder.add(talk);
   };
   rows.push(
-    await compareCalls('buildCorpus, 1028 talks', alone, () =>
-      parallel.buildCorpus(talks.slice(0, 1028), { ...two, onPairs() {} }),
+    await compareCalls(`buildCorpus, ${talks.length} talks`, alone, () =>
+      parallel.buildCorpus(talks, { ...two, onPairs() {} }),
     ),
   );
   await parallel.stopThreads();

@@ -3,7 +3,7 @@
 import { once } from 'node:events';
 import { accessSync, constants, statSync } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
-import Table from 'cli-table3';
+import stringWidth from 'string-width';
 import { EarshotError, within } from '../errors.js';
 import { system } from '../node/input.js';
 import { type Pieces, writeFilesAtomic } from '../node/output.js';
@@ -85,29 +85,16 @@ export function printable(value: unknown): string {
 
 /** Columns without rules: the first `textColumns` flush left, the others flush right. */
 export function formatTable(rows: (string | number)[][], textColumns = 1): string {
-  const rules = [
-    'top',
-    'bottom',
-    'left',
-    'right',
-    'mid',
-    'top-mid',
-    'top-left',
-    'top-right',
-    'bottom-mid',
-    'bottom-left',
-    'bottom-right',
-    'left-mid',
-    'right-mid',
-    'mid-mid',
-  ];
-  const table = new Table({
-    chars: { ...Object.fromEntries(rules.map((rule) => [rule, ''])), middle: '  ' },
-    style: { 'padding-left': 0, 'padding-right': 0, border: [] },
-    colAligns: rows[0].map((_, column) => (column < textColumns ? 'left' : 'right')),
-  });
-  table.push(...rows.map((row) => row.map(printable)));
-  return table.toString().replace(/ +$/gm, '');
+  const cells = rows.map((row) => row.map(printable));
+  const widthOf = (text: string): number => (/^[ -~±×]*$/.test(text) ? text.length : stringWidth(text));
+  const widths = cells[0].map((_, column) =>
+    cells.reduce((most, row) => Math.max(most, widthOf(row[column] ?? '')), 0),
+  );
+  const pad = (text: string, column: number): string => {
+    const gap = ' '.repeat(widths[column] - widthOf(text));
+    return column < textColumns ? text + gap : gap + text;
+  };
+  return cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }
 
 export function percent(fraction: number): string {

@@ -25,12 +25,14 @@ function format(pairs: Pair[], side: CorpusFile['side']): string {
 export class CorpusFileTasks extends CorpusTasks {
   /** The batch's bytes for each file. */
   writeTalks(batch: Talk[] | TalkFileList, files: CorpusFile[]): CorpusBatch<Uint8Array[]> {
-    const { output, ...rest } = this.addTalks(Array.isArray(batch) ? batch : readSeparate(batch));
-    return {
-      ...rest,
-      output: files.map(({ name, side }) =>
-        Buffer.from(output.map((pairs) => format(pairs[name], side)).join('')),
-      ),
-    };
+    // Text becomes bytes at once, so that no string outlives its talk.
+    const { output, ...rest } = this.eachTalk(
+      Array.isArray(batch) ? batch : readSeparate(batch),
+      (builder, talk) => {
+        const pairs = builder.add(talk);
+        return files.map(({ name, side }) => Buffer.from(format(pairs[name], side)));
+      },
+    );
+    return { ...rest, output: files.map((_, i) => Buffer.concat(output.map((pieces) => pieces[i]))) };
   }
 }

@@ -1,4 +1,4 @@
-import type { CorpusOptions, Pair, Talk } from '../transcripts/corpus.js';
+import { type CorpusOptions, type Pair, type Talk, pairsOf, parseCorpora } from '../transcripts/corpus.js';
 import type { CorpusReport } from '../transcripts/corpus-report.js';
 import type { Progress } from '../types.js';
 import { corpusSettings, runCorpus, talkBatches } from './corpus.js';
@@ -22,6 +22,7 @@ export async function buildCorpus(
   const rest = talkBatches(talks);
   const first = rest.next().value ?? [];
   const settings = corpusSettings(options, first[0]?.translation !== undefined);
+  const corpora = parseCorpora(settings);
   const pairs = Object.fromEntries(settings.corpora.map((name): [string, Pair[]] => [name, []]));
   const keep = (own: Record<string, Pair[]>): void => {
     for (const name of settings.corpora) for (const pair of own[name]) pairs[name].push(pair);
@@ -35,7 +36,10 @@ export async function buildCorpus(
       settings,
       lanes: [...workers, ...workers],
       batches: batches(),
-      run: (worker, batch) => worker.call('addTalks', [batch]),
+      async run(worker, batch) {
+        const { output, ...done } = await worker.call('keepTalks', [batch]);
+        return { ...done, output: batch.map((talk, i) => pairsOf(talk, corpora, output[i])) };
+      },
       use(output, done) {
         for (const own of output) (options.onPairs ?? keep)(own);
         options.onProgress?.(done, total);

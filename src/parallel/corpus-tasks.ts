@@ -1,6 +1,6 @@
 // One thread's part in building corpora.
 
-import { CorpusBuilder, type CorpusOptions, type Pair, type Talk } from '../transcripts/corpus.js';
+import { CorpusBuilder, type CorpusOptions, type KeptTalk, type Talk } from '../transcripts/corpus.js';
 import type { CorpusCounts } from '../transcripts/corpus-report.js';
 import type { Progress } from '../types.js';
 import type { Tasks } from './messages.js';
@@ -19,12 +19,18 @@ export class CorpusTasks implements Tasks {
     this.builder = new CorpusBuilder(options);
   }
 
-  /** Each talk's pairs. */
-  addTalks(talks: Iterable<Talk>): CorpusBatch<Record<string, Pair[]>[]> {
+  protected eachTalk<T>(
+    talks: Iterable<Talk>,
+    use: (builder: CorpusBuilder, talk: Talk) => T,
+  ): CorpusBatch<T[]> {
     const { skipped } = this.builder!.totals;
     const before = skipped.length;
-    const output = Array.from(talks, (talk) => this.builder!.add(talk));
+    const output = Array.from(talks, (talk) => use(this.builder!, talk));
     return { talks: output.length, skipped: skipped.slice(before), output };
+  }
+
+  keepTalks(talks: Talk[]): CorpusBatch<KeptTalk[]> {
+    return this.eachTalk(talks, (builder, talk) => builder.keep(talk));
   }
 
   countCorpus(withWords: boolean): CorpusCounts {

@@ -2,17 +2,18 @@
 
 import { checkInteger } from '../errors.js';
 import type { KnnClassifier, PredictOptions } from '../posteriors/classifier.js';
-import { type Outcome, allocateOutcome } from '../posteriors/election.js';
+import { ALL_ROWS_K, type Outcome, allocateOutcome } from '../posteriors/election.js';
 import { type Evaluation, evaluate as score } from '../posteriors/evaluation.js';
 import type { LabelList } from '../posteriors/labels.js';
 import { type Rows, orderColumns, rowCount, toMatrix } from '../posteriors/matrix.js';
 import { MAX_K, type Neighbours, USUAL_K, allocateNeighbours } from '../posteriors/neighbours.js';
 import { type PosteriorIndex, type SearchOptions, counter } from '../posteriors/posterior-index.js';
 import { checkMode } from '../posteriors/searcher.js';
-import type { Label, Matrix } from '../types.js';
+import type { Label, Matrix, RowRange } from '../types.js';
 import { inOrder } from './in-order.js';
+import { buffersIn } from './messages.js';
 import { type ThreadOptions, coreCount, threadCount } from './pool.js';
-import { type Share, type Sharing, leastShare, sharesOf } from './shares.js';
+import { type Share, type Sharing, copyOut, leastShare, sharesOf } from './shares.js';
 import { type Worker, isMemoryShared, pool, shareIndex, shareLabels } from './sharing.js';
 import type { CallOptions } from './thread.js';
 
@@ -26,14 +27,23 @@ function divide(sharing: Sharing, options: SearchOptions & ThreadOptions, run: R
     Math.ceil(total / leastShare(sharing)),
   );
   const advance = counter(total, options.onProgress);
-  const work = async (worker: Worker, share: Share): Promise<void> => {
-    const length = share.range.end - share.range.start;
+  // A worker's queries go through one shared buffer where they can, which leaves it no garbage.
+  const buffers: SharedArrayBuffer[] = [];
+  const roomFor = ({ place }: Worker, length: number): Float32Array => {
+    if (!isMemoryShared()) return new Float32Array(length);
+    if (!(buffers[place]?.byteLength >= 4 * length))
+      buffers[place] = new SharedArrayBuffer(4 * length + 2 ** 16);
+    return new Float32Array(buffers[place], 0, length);
+  };
+  const work = async (worker: Worker, range: RowRange): Promise<void> => {
+    const share = copyOut(sharing, range, (length) => roomFor(worker, length));
+    const length = range.end - range.start;
     let counted = 0;
     const onProgress = (done: number, all: number): void => {
       const before = counted;
       advance((counted = Math.floor((done / all) * (length - 1))) - before);
     };
-    const transfer = [share.queries.data.buffer as ArrayBuffer];
+    const transfer = buffersIn(share.queries.data);
     await run(worker, await shareIndex(worker, index), share, { transfer, onProgress });
     index.checkOpen();
     advance(length - counted);
@@ -82,7 +92,11 @@ export async function vote(
   const request = classifier.request(rows, options);
   const classes = withShares ? classifier.classes.length : 0;
   const outcome = allocateOutcome(rowCount(request.queries), classes);
-  const sharing = { ...request, index: classifier.index, resultBytes: 4 + 4 * classes };
+  const sharing = {
+    ...request,
+    index: classifier.index,
+    resultBytes: 8 * (request.k ?? ALL_ROWS_K) + 4 * classes,
+  };
   await divide(sharing, options, async (worker, indexId, { queries, own, range }, settings) => {
     const id = await shareLabels(worker, classifier, indexId);
     const { winners, shares } = await worker.call(

@@ -10,7 +10,7 @@ import { utteranceAt } from '../segments.js';
 import type { RowRange } from '../types.js';
 
 /** The bytes of a share's queries and of its results, which the main thread copies in one go. */
-const MOST_BYTES = 2 ** 23;
+const MOST_BYTES = 2 ** 24;
 /** Values that a share should compare at least, if every row were scanned, to repay sending it. */
 const [LEAST_PRUNED, LEAST_SCANNED] = [1e10, 2e9];
 
@@ -19,7 +19,7 @@ export interface Sharing {
   queries: Posteriors;
   mode: Mode;
   spread: number;
-  /** Bytes of result for each query. */
+  /** Bytes of neighbours or of result, for each query. */
   resultBytes: number;
 }
 
@@ -40,7 +40,12 @@ function stretchStart({ utterances }: Posteriors, row: number): number {
   return row - ((row - utterances![utteranceAt(utterances!, row)].start) % STRETCH);
 }
 
-function copyOut({ index, queries, mode, spread }: Sharing, range: RowRange): Share {
+/** `room` gives an array of a length. */
+export function copyOut(
+  { index, queries, mode, spread }: Sharing,
+  range: RowRange,
+  room: (length: number) => Float32Array,
+): Share {
   const { data, dim, input, utterances = [] } = queries;
   const searched = withSpread(queries, range, spread);
   if (mode === 'tracking') searched.start = stretchStart(queries, searched.start);
@@ -49,24 +54,26 @@ function copyOut({ index, queries, mode, spread }: Sharing, range: RowRange): Sh
   const shifted = utterances
     .slice(utteranceAt(utterances, start), utteranceAt(utterances, end - 1) + 1)
     .map(({ id, start: from, end: to }) => ({ id, start: from - start, end: to - start }));
+  const copy = room((end - start) * dim);
+  copy.set(data.subarray(start * dim, end * dim));
   return {
     range,
-    queries: { data: data.slice(start * dim, end * dim), dim, input, utterances: shifted, firstRow: start },
+    queries: { data: copy, dim, input, utterances: shifted, firstRow: start },
     own: { start: range.start - start, end: range.end - start },
   };
 }
 
 /** Large shares search faster, and small ones finish together; so each is a part of what is left. */
-export function* sharesOf(sharing: Sharing, threads: number): Generator<Share, void> {
+export function* sharesOf(sharing: Sharing, threads: number): Generator<RowRange, void> {
   const { queries, mode, resultBytes } = sharing;
   const total = rowCount(queries);
-  const most = Math.ceil(MOST_BYTES / Math.max(4 * queries.dim, resultBytes));
+  const most = Math.ceil(MOST_BYTES / (4 * queries.dim + resultBytes));
   for (let start = 0, end; start < total; start = end) {
-    const fair = threads > 1 ? Math.ceil((total - start) / (1.5 * threads)) : total;
+    const fair = threads > 1 ? Math.ceil((total - start) / (1.25 * threads)) : total;
     end = Math.min(total, start + Math.min(most, Math.max(fair, leastShare(sharing))));
     // Tracking that starts inside a stretch must first repeat the stretch so far.
     if (mode === 'tracking' && end < total && stretchStart(queries, end) > start)
       end = stretchStart(queries, end);
-    yield copyOut(sharing, { start, end });
+    yield { start, end };
   }
 }

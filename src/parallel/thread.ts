@@ -39,7 +39,12 @@ const urls = new Map<string, string>();
 function start(source: string, receive: (reply: Reply) => void, die: (cause: string) => void): Port {
   const node = nodeThreads();
   if (node) {
-    return new node.Worker(source, { eval: true, execArgv: [] })
+    // Little here lives long, so a small young generation costs no time, and saves 30 MB a worker.
+    return new node.Worker(source, {
+      eval: true,
+      execArgv: [],
+      resourceLimits: { maxYoungGenerationSizeMb: 12 },
+    })
       .on('message', receive)
       .on('error', (error) => die(error.message))
       .on('exit', (code) => die(`exit code ${code}`));

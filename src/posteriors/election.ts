@@ -3,6 +3,7 @@
 import { allocateArray } from '../memory.js';
 import { utteranceAt } from '../segments.js';
 import type { Progress, RowRange } from '../types.js';
+import { type Neighbours, allocateNeighbours } from './neighbours.js';
 import type { PosteriorIndex } from './posterior-index.js';
 import type { Posteriors } from './row-buffer.js';
 import { isHashed } from './searcher.js';
@@ -10,10 +11,13 @@ import { Ballot, type Electorate, Mixer } from './vote.js';
 import type { VoteSettings } from './vote-settings.js';
 
 /** The paper's k: over all rows, in a 1-bit bucket, and in a finer one. */
-const [ALL_ROWS_K, ONE_BIT_K, FINER_K] = [150, 20, 11];
+export const [ALL_ROWS_K, ONE_BIT_K, FINER_K] = [150, 20, 11];
 
 /** Neighbours held at once. Large blocks search faster, since their queries share more leaves. */
 const BLOCK_SLOTS = 2 ** 23;
+
+/** The last call's arrays, to use again: the collector is slow to notice large dead ones. */
+let spare: WeakRef<Neighbours> | undefined;
 
 export interface Request extends VoteSettings {
   queries: Posteriors;
@@ -68,10 +72,14 @@ export function elect(
   const mixer = columns && new Mixer(queries, columns);
   const classes = electorate.classCount;
   const block = Math.floor(BLOCK_SLOTS / k);
+  const most = Math.min(block, winners.length) + 2 * spread;
+  let room = spare?.deref();
+  spare = undefined;
+  if (!room || room.ids.length < most * k) room = allocateNeighbours(most, k);
   for (let start = first; start < first + winners.length; start += block) {
     const end = Math.min(start + block, first + winners.length);
     const searched = withSpread(queries, { start, end }, spread);
-    const { neighbours } = index.run(job, k, searched.start, searched.end - searched.start);
+    const { neighbours } = index.run(job, k, searched.start, searched.end - searched.start, room);
     const { counts } = neighbours;
     for (let i = 0; job.ks && i < counts.length; i++)
       counts[i] = Math.min(counts[i], job.ks[searched.start + i]);
@@ -84,4 +92,5 @@ export function elect(
       if (shares) writeShares(shares.subarray((row - first) * classes), ballot, mix, mixer);
     }
   }
+  spare = new WeakRef(room);
 }

@@ -14,13 +14,22 @@ export interface Neighbours {
   k: number;
 }
 
-export function allocateNeighbours(queries: number, k: number): Neighbours {
+/** With `room`, which must be large enough, the result lies in its arrays. */
+export function allocateNeighbours(queries: number, k: number, room?: Neighbours): Neighbours {
+  const counts = new Int32Array(queries);
+  if (room)
+    return {
+      ids: room.ids.subarray(0, queries * k),
+      distances: room.distances.subarray(0, queries * k),
+      counts,
+      k,
+    };
   const what =
     queries > 1 ? `${formatCount(k)} neighbours for each of ${formatCount(queries)} queries` : 'the result';
   return {
     ids: allocateArray(Int32Array, queries * k, what),
     distances: allocateArray(Float32Array, queries * k, what),
-    counts: new Int32Array(queries),
+    counts,
     k,
   };
 }

@@ -190,9 +190,10 @@ export class PosteriorIndex {
     k: number,
     first = 0,
     count = rowCount(job.queries),
+    room?: Neighbours,
   ): { neighbours: Neighbours; scanned: number } {
     const { searchers } = this.open();
-    const neighbours = allocateNeighbours(count, k);
+    const neighbours = allocateNeighbours(count, k, room);
     let scanned = searchers[0].search(job, first, neighbours);
     for (let i = 1; i < searchers.length; i++) {
       const more = allocateNeighbours(count, k);

@@ -49,6 +49,43 @@ export interface Pair {
   wer?: number;
 }
 
+/** The lines of one recognition, or of the pseudo text, that make pairs. Lists pass between threads faster than pairs do. */
+export interface KeptLines {
+  lines: number[];
+  sources: string[];
+  /** For recognised text. */
+  rank?: number;
+  wers: number[];
+}
+
+export type KeptTalk = Map<Kind, KeptLines[]>;
+
+export function pairsOf(
+  talk: Talk,
+  corpora: ReadonlyMap<string, Kind[]>,
+  kept: KeptTalk,
+): Record<string, Pair[]> {
+  const entries = Array.from(corpora, ([name, kinds]): [string, Pair[]] => {
+    const pairs: Pair[] = [];
+    for (const kind of kinds) {
+      const targets = kind.endsWith('translation') ? talk.translation! : talk.transcript;
+      for (const { lines, sources, rank, wers } of kept.get(kind)!) {
+        for (let i = 0; i < lines.length; i++)
+          pairs.push({
+            source: sources[i],
+            target: targets[lines[i]],
+            talk: talk.id,
+            line: lines[i] + 1,
+            rank,
+            wer: wers[i],
+          });
+      }
+    }
+    return [name, pairs];
+  });
+  return Object.fromEntries(entries);
+}
+
 class Tally {
   sentences = 0;
   empty = 0;
@@ -100,13 +137,12 @@ export class CorpusBuilder {
   /** The talk's pairs for each corpus. Nothing of it is kept but its word counts. */
   add(talk: Talk): Record<string, Pair[]> {
     const corpora = this.corpora ?? this.choose(CorpusBuilder.defaults(talk.translation !== undefined));
-    const pairs = within(`talk ${quote(talk.id)}`, () => this.pairsOf(talk));
-    return Object.fromEntries(
-      Array.from(corpora, ([name, kinds]) => [
-        name,
-        ([] as Pair[]).concat(...kinds.map((kind) => pairs.get(kind)!)),
-      ]),
-    );
+    return pairsOf(talk, corpora, this.keep(talk));
+  }
+
+  /** @internal */
+  keep(talk: Talk): KeptTalk {
+    return within(`talk ${quote(talk.id)}`, () => this.linesOf(talk));
   }
 
   private cut({ id, transcript, recognition, nbest }: Talk): Resegmented[] {
@@ -123,7 +159,7 @@ export class CorpusBuilder {
     return heard;
   }
 
-  private pairsOf(talk: Talk): Map<Kind, Pair[]> {
+  private linesOf(talk: Talk): KeptTalk {
     const transcript = checkLines('the transcript', talk.transcript);
     const needs = (side: string): boolean => [...this.tallies.keys()].some((kind) => kind.includes(side));
     if (needs('translation') && talk.translation?.length !== transcript.length) {
@@ -143,36 +179,30 @@ export class CorpusBuilder {
       if (!numbered.has(text)) numbered.set(text, this.vocabulary.number(text, lacksSpaces(text)));
       counts.add(numbered.get(text)!, lines, this.vocabulary.size);
     };
-    const result = new Map<Kind, Pair[]>();
+    const result: KeptTalk = new Map();
     for (const [kind, tally] of this.tallies) {
       const targets = kind.endsWith('translation')
         ? checkLines('the translation', talk.translation!)
         : transcript;
-      const pairs: Pair[] = [];
-      for (const [i, cut] of kind.startsWith('asr') ? cuts.entries() : [[0, undefined] as const]) {
+      const lists = (kind.startsWith('asr') ? cuts : [undefined]).map((cut, i) => {
         const sources = cut?.segments ?? pseudo;
-        const kept: number[] = [];
+        const kept: KeptLines = { lines: [], sources: [], rank: cut && i + 1, wers: [] };
         for (let line = 0; line < sources.length; line++) {
           const wer = cut && cut.segmentErrors[line] / (cut.segmentWords[line] || 1);
           if (!sources[line] || !targets[line].trim()) tally.empty++;
           else if (wer! > this.options.maxWer!) tally.filtered++;
           else {
-            kept.push(line);
-            pairs.push({
-              source: sources[line],
-              target: targets[line],
-              talk: talk.id,
-              line: line + 1,
-              rank: cut && i + 1,
-              wer,
-            });
+            kept.lines.push(line);
+            kept.sources.push(sources[line]);
+            if (cut) kept.wers.push(wer!);
           }
         }
-        count(tally.source, sources, kept);
-        count(tally.target, targets, kept);
-      }
-      tally.sentences += pairs.length;
-      result.set(kind, pairs);
+        count(tally.source, sources, kept.lines);
+        count(tally.target, targets, kept.lines);
+        tally.sentences += kept.lines.length;
+        return kept;
+      });
+      result.set(kind, lists);
     }
     return result;
   }

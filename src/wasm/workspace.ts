@@ -120,13 +120,14 @@ export class KernelModule<Kernels> {
   private pool: WeakRef<Workspace<Kernels>>[] = [];
 
   constructor(
-    private readonly base64: string,
+    /** A character for each byte, which gzips a sixth smaller than base64. */
+    private readonly text: string,
     readonly settings: ModuleSettings,
   ) {}
 
   get compiled(): WebAssembly.Module {
     if (!this.module) {
-      const text = atob(this.base64);
+      const { text } = this;
       const binary = new Uint8Array(text.length);
       for (let i = 0; i < text.length; i++) binary[i] = text.charCodeAt(i);
       // A module takes shared memory or private, by one flag of its import.

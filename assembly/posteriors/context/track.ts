@@ -103,7 +103,7 @@ function measureRows(frames: Frames, window: Window, tracker: Tracker, square: i
 
 /**
  * Fills the lists of the window's queries. Each carries `carry` rows to the next, and takes `fresh` or more
- * from cells. With `restart`, the first one starts with none carried. Returns the rows compared.
+ * from cells. `position` is the first one's place in its stretch. Returns the rows compared.
  */
 export function track(
   frames: Frames,
@@ -113,12 +113,12 @@ export function track(
   k: i32,
   carry: i32,
   fresh: i32,
-  restart: bool,
+  position: i32,
 ): f64 {
   const keys = tracker.keys;
   const toTrue = <f32>coarseToTrue(frames);
   let compared: f64 = 0;
-  if (restart) tracker.carried = 0;
+  if (position == 0) tracker.carried = 0;
   for (let query = 0; query < count; query++) {
     gather(window.frames, frames.lead + query, tracker.stack);
     tracker.rowCount = 0;
@@ -127,7 +127,10 @@ export function track(
       list(window, tracker, row);
       list(window, tracker, row + <i32>(frames.edges[2 * row + 1] > 0));
     }
-    listFromCells(frames, window, tracker, fresh + (tracker.carried ? tracker.rowCount : 2 * carry));
+    // Every other query skips the cells: it would open much the same ones, and find the same diagonals.
+    const step = position + query;
+    if (step == 0) listFromCells(frames, window, tracker, fresh + 2 * carry);
+    else if (step % 2 == 0) listFromCells(frames, window, tracker, fresh + tracker.rowCount);
     measureRows(frames, window, tracker, window.frames.squares[frames.lead + query]);
     compared += tracker.rowCount;
     tracker.carried = min(carry, tracker.rowCount);

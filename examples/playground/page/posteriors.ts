@@ -8,12 +8,14 @@ import { SLOTS, currentData, open } from './files.js';
 
 const ALERT = 'posterior-error';
 const CONTEXT = { metric: 'hellinger', context: [-6, -3, 3, 6] } as const;
-const VOTE = { mode: 'tracking', spread: 6 } as const;
+const VOTE = { mode: 'tracking', spread: 10 } as const;
 const EXAMPLE = {
   exemplars: 'exemplars.npz',
   labels: 'exemplars.npz',
   queries: 'queries.npz',
   truth: 'queries.npz',
+  'exemplar-bounds': 'exemplar-utterances.tsv',
+  'query-bounds': 'query-utterances.tsv',
   names: 'phones.txt',
 };
 
@@ -29,9 +31,7 @@ async function classify(signal: AbortSignal): Promise<void> {
   const { exemplars, labels, queries, truth } = data;
   const [k, input, box] = [Number(byId('k').value), currentInput(), byId('context')];
   box.disabled = !exemplars.utterances || !queries.utterances;
-  box.parentElement!.title = box.disabled
-    ? 'Context needs utterances: an ark file, or an npz with an entry for each'
-    : '';
+  box.parentElement!.title = box.disabled ? 'Context needs utterances: tables of them, or ark files' : '';
   const stacked = box.checked && !box.disabled;
   const options = { input, signal, ...(stacked && CONTEXT) };
   model?.free();
