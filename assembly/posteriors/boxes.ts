@@ -1,7 +1,7 @@
 // Fits boxes and masks to finished leaves. Boxes are always rounded outwards.
 
 import { Span } from '../span';
-import { greatest, least } from './lanes';
+import { greatest, least } from '../lanes';
 import { FAN, NONE, Tree, maskAbove } from './tree';
 
 /** A node's mask has the classes where some child starts beyond this share of the narrowest child. */

@@ -5,7 +5,7 @@
 // memory is asked for together, and they are worked through. That takes a tenth more boxes in less time.
 
 import { Span } from '../span';
-import { push, replaceTop } from './heap';
+import { push, replaceTop } from '../heap';
 import {
   Query,
   boundChildren,

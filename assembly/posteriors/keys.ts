@@ -6,7 +6,7 @@
 
 import { mix } from '../hash';
 import { Span } from '../span';
-import { integerSum } from './lanes';
+import { integerSum } from '../lanes';
 
 export function keyBytes(dim: i32, bits: i32): i32 {
   return (((1 << bits) - 1) * ((dim + 15) >> 4) * 2 + 15) & ~15;

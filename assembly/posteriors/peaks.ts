@@ -1,7 +1,7 @@
 // The greatest values of a row.
 
 import { Span } from '../span';
-import { firstLanes, greatest } from './lanes';
+import { firstLanes, greatest } from '../lanes';
 
 export function secondGreatest(row: Span<f32>, dim: i32): f32 {
   let first = f32x4.splat(0);

@@ -2,7 +2,7 @@
 // Every buffer of rows has 64 bytes of slack, so a vector may run past the last row.
 
 import { Span } from '../span';
-import { firstLanes, floatSum, greatest } from './lanes';
+import { firstLanes, floatSum, greatest } from '../lanes';
 
 const PROBABILITIES = 0;
 const LOGITS = 2;

@@ -6,7 +6,7 @@
 // The hot loops test at the bottom: otherwise V8 moves their address arithmetic into the body.
 
 import { Span } from '../span';
-import { laneBits, leastUnsigned } from './lanes';
+import { laneBits, leastUnsigned } from '../lanes';
 import { keyOf, offer, worstDistance } from './top-k';
 import { FAN, NONE, Tree } from './tree';
 

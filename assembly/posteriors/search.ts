@@ -3,7 +3,7 @@
 import { Span } from '../span';
 import { Descent, descend } from './descend';
 import { secondGreatest } from './peaks';
-import { firstLanes, floatSum } from './lanes';
+import { firstLanes, floatSum } from '../lanes';
 import { UNIT, toUnit } from './rows';
 import {
   Query,

@@ -5,7 +5,7 @@
 // read as doubles order as they do as integers. A long list is a heap until it is finished.
 
 import { Span } from '../span';
-import { replaceTop } from './heap';
+import { replaceTop } from '../heap';
 
 const LONGEST_SORTED = 512;
 

@@ -92,7 +92,7 @@ export interface PosteriorKernels {
     k: number,
     carry: number,
     fresh: number,
-    position: number,
+    restart: boolean,
   ): number;
 }
 

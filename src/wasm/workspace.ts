@@ -1,4 +1,4 @@
-// The owner of WebAssembly memory. Kernels never allocate: a workspace hands out addresses in order.
+// The owner of WebAssembly memory. A workspace hands out addresses in order, also to kernels that ask.
 
 import * as loader from '@assemblyscript/loader';
 import { EarshotError } from '../errors.js';
@@ -42,8 +42,12 @@ export class Workspace<Kernels> {
     private readonly owner: KernelModule<Kernels>,
     readonly memory: WebAssembly.Memory,
   ) {
-    this.kernels = loader.instantiateSync(owner.compiled, { ...owner.settings.imports, env: { memory } })
-      .exports as Kernels;
+    const host = { allocate: (bytes: number) => this.allocate(bytes) };
+    this.kernels = loader.instantiateSync(owner.compiled, {
+      ...owner.settings.imports,
+      host,
+      env: { memory },
+    }).exports as Kernels;
     this.refresh();
     this.allocate(owner.settings.reserved ?? 0);
     this.bottom = this.top;

@@ -5,7 +5,7 @@
 // last few rows of products are kept in a ring. Only a row that could win despite rounding is scored in full.
 
 import { Span } from '../../span';
-import { laneBits } from '../lanes';
+import { laneBits } from '../../lanes';
 import { keyOf, offer, worstDistance } from '../top-k';
 import { Frames, coarseToTrue, trueDistance } from './frames';
 import { Window } from './window';

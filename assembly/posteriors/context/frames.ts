@@ -5,7 +5,7 @@
 // give close ones fast.
 
 import { Span } from '../../span';
-import { floatSum, integerSum } from '../lanes';
+import { floatSum, integerSum } from '../../lanes';
 import { UNIT, toUnit } from '../rows';
 
 @unmanaged

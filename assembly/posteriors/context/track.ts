@@ -3,8 +3,9 @@
 // nearest cells.
 
 import { Span } from '../../span';
-import { push, replaceTop } from '../heap';
-import { selectLeast } from '../select';
+import { push, replaceTop } from '../../heap';
+import { firstLanes } from '../../lanes';
+import { selectLeast } from '../../select';
 import { keyOf, offer } from '../top-k';
 import { Cells } from './cells';
 import { Frames, coarseToTrue, gather } from './frames';
@@ -27,6 +28,8 @@ export class Tracker {
   /** A coarse squared distance above a row. The first `carried` are the last query's best. */
   keys: Span<u64>;
   carried: i32;
+  /** Whether the last query found most of its neighbours among the carried rows, though it opened cells. */
+  holding: i32;
 }
 
 function bitOf(row: i32): u8 {
@@ -69,16 +72,24 @@ function listFromCells(frames: Frames, window: Window, tracker: Tracker, wanted:
 }
 
 function keyFor(frames: Frames, row: i32, square: i32, product: i32): u64 {
-  return ((<u64>(<u32>(square + frames.squares[row] - 2 * product))) << 32) | row;
+  return ((<u64>(<u32>(square + frames.squares[row] - 2 * product))) << 32) | (row << 1);
 }
 
-/** Fills `keys` from `rows`, and lifts their bars. */
-function measureRows(frames: Frames, window: Window, tracker: Tracker, square: i32): void {
+/** Fills a range of `keys` from that of `rows`, and lifts their bars. A key's lowest bit marks a fresh row. */
+function measureRows(
+  frames: Frames,
+  window: Window,
+  tracker: Tracker,
+  square: i32,
+  from: i32,
+  to: i32,
+): void {
   const rows = tracker.rows;
   const steps = tracker.steps;
-  let inner = 0;
-  let last = tracker.rowCount;
-  for (let i = 0; i < tracker.rowCount; i++) {
+  const fresh = <u64>(from > 0);
+  let inner = from;
+  let last = to;
+  for (let i = from; i < to; i++) {
     const row = rows[i];
     window.barred[row >> 3] ^= bitOf(row);
     if (frames.isInner(row)) {
@@ -88,22 +99,22 @@ function measureRows(frames: Frames, window: Window, tracker: Tracker, square: i
     gather(frames, row, tracker.spare);
     const spare = i32x4.splat(<i32>tracker.spare.address(0));
     const products = fourProducts(tracker.stack, spare, steps.copied, steps.count);
-    tracker.keys[--last] = keyFor(frames, row, square, i32x4.extract_lane(products, 0));
+    tracker.keys[--last] = keyFor(frames, row, square, i32x4.extract_lane(products, 0)) | fresh;
   }
-  rows.setVector(inner, rows.splat(0));
   const start = i32x4.splat(<i32>frames.coarse.address(0));
   const bytes = i32x4.splat(2 * frames.width);
-  for (let i = 0; i < inner; i += 4) {
-    const addresses = i32x4.add(start, i32x4.mul(rows.vector(i), bytes));
+  for (let i = from; i < inner; i += 4) {
+    const four = v128.bitselect(rows.vector(i), rows.splat(i), firstLanes(inner - i));
+    const addresses = i32x4.add(start, i32x4.mul(four, bytes));
     tracker.distances.setVector(0, fourProducts(tracker.stack, addresses, steps.inPlace, steps.count));
     for (let j = i; j < min(i + 4, inner); j++)
-      tracker.keys[j] = keyFor(frames, rows[j], square, tracker.distances[j - i]);
+      tracker.keys[j] = keyFor(frames, rows[j], square, tracker.distances[j - i]) | fresh;
   }
 }
 
 /**
  * Fills the lists of the window's queries. Each carries `carry` rows to the next, and takes `fresh` or more
- * from cells. `position` is the first one's place in its stretch. Returns the rows compared.
+ * from cells. With `restart`, the first one starts with none carried. Returns the rows compared.
  */
 export function track(
   frames: Frames,
@@ -113,33 +124,37 @@ export function track(
   k: i32,
   carry: i32,
   fresh: i32,
-  position: i32,
+  restart: bool,
 ): f64 {
   const keys = tracker.keys;
   const toTrue = <f32>coarseToTrue(frames);
   let compared: f64 = 0;
-  if (position == 0) tracker.carried = 0;
+  if (restart) tracker.carried = tracker.holding = 0;
   for (let query = 0; query < count; query++) {
     gather(window.frames, frames.lead + query, tracker.stack);
     tracker.rowCount = 0;
     for (let i = 0; i < tracker.carried; i++) {
-      const row = <i32>keys[i];
+      const row = (<i32>keys[i]) >> 1;
       list(window, tracker, row);
       list(window, tracker, row + <i32>(frames.edges[2 * row + 1] > 0));
     }
-    // Every other query skips the cells: it would open much the same ones, and find the same diagonals.
-    const step = position + query;
-    if (step == 0) listFromCells(frames, window, tracker, fresh + 2 * carry);
-    else if (step % 2 == 0) listFromCells(frames, window, tracker, fresh + tracker.rowCount);
-    measureRows(frames, window, tracker, window.frames.squares[frames.lead + query]);
+    // While the carried rows hold, every other query skips the cells: it would find the same diagonals in them.
+    const followed = tracker.rowCount;
+    if (!tracker.holding) listFromCells(frames, window, tracker, fresh + (followed ? followed : 2 * carry));
+    const square = window.frames.squares[frames.lead + query];
+    measureRows(frames, window, tracker, square, 0, followed);
+    measureRows(frames, window, tracker, square, followed, tracker.rowCount);
     compared += tracker.rowCount;
     tracker.carried = min(carry, tracker.rowCount);
     selectLeast(keys, tracker.rowCount, tracker.carried);
     selectLeast(keys, tracker.carried, k);
+    let newcomers = 0;
     for (let i = 0; i < min(k, tracker.carried); i++) {
+      newcomers += (<i32>keys[i]) & 1;
       const distance = <f32>(<u32>(keys[i] >> 32)) * toTrue;
-      offer(window.list(query, k), k, keyOf(distance, window.firstId + <i32>keys[i]));
+      offer(window.list(query, k), k, keyOf(distance, window.firstId + ((<i32>keys[i]) >> 1)));
     }
+    tracker.holding = <i32>(!tracker.holding && followed > 0 && 3 * newcomers <= k);
   }
   return compared;
 }

@@ -20,7 +20,7 @@ const SCAN_VALUES = 2 ** 19;
 
 /** The rows that tracking carries from a query to the next, and takes from cells. */
 function effort(k: number): [carry: number, fresh: number] {
-  return [48 + 2 * k, 300 + 5 * k];
+  return [48 + 2 * k, 240 + 4 * k];
 }
 
 export class ContextSearcher implements Searcher {
@@ -78,6 +78,7 @@ export class ContextSearcher implements Searcher {
       rowCount: 0,
       keys: workspace.allocate(candidates * 8),
       carried: 0,
+      holding: 0,
     });
   }
 
@@ -98,7 +99,7 @@ export class ContextSearcher implements Searcher {
         const count = Math.min(most, end - at, last - at, STRETCH - into);
         this.load(job.queries, utterances[i], at, count);
         workspace.kernels.clearLists(this.window, count, k);
-        scanned += job.mode === 'tracking' ? this.track(count, k, into) : this.scan(job, count, k);
+        scanned += job.mode === 'tracking' ? this.track(count, k, into === 0) : this.scan(job, count, k);
         workspace.kernels.finishLists(this.window, count, k);
         const skipped = Math.min(count, Math.max(0, first - at));
         for (let query = skipped; query < count; query++)
@@ -132,7 +133,7 @@ export class ContextSearcher implements Searcher {
     kernels.finishUtterance(frames.pointer, 0, total);
   }
 
-  private track(count: number, k: number, position: number): number {
+  private track(count: number, k: number, restart: boolean): number {
     const { workspace, frames } = this.part;
     return workspace.kernels.track(
       frames.pointer,
@@ -141,7 +142,7 @@ export class ContextSearcher implements Searcher {
       count,
       k,
       ...effort(k),
-      position,
+      restart,
     );
   }
 

@@ -1,6 +1,6 @@
 // A binary max-heap of 64-bit keys.
 
-import { Span } from '../span';
+import { Span } from './span';
 
 /** Puts `key` in place of the greatest. */
 export function replaceTop(heap: Span<u64>, size: i32, key: u64): void {

@@ -1,6 +1,6 @@
 // Partial ordering of distinct 64-bit keys, in linear time on average.
 
-import { Span } from '../span';
+import { Span } from './span';
 
 function median(a: u64, b: u64, c: u64): u64 {
   return max(min(a, b), min(max(a, b), c));

@@ -1,0 +1,38 @@
+// Integers in few bytes: zigzag, then seven bits a byte, lowest first, with the top bit set while more follow.
+
+import { damagedModel } from './model-file.js';
+
+/** With `deltas`, each is stored less the one before. */
+export function packIntegers(values: ArrayLike<number>, deltas = false): Uint8Array {
+  const bytes = new Uint8Array(5 * values.length);
+  let at = 0;
+  for (let i = 0; i < values.length; i++) {
+    const value = deltas && i > 0 ? values[i] - values[i - 1] : values[i];
+    let rest = ((value << 1) ^ (value >> 31)) >>> 0;
+    for (; rest > 127; rest >>>= 7) bytes[at++] = rest | 128;
+    bytes[at++] = rest;
+  }
+  return bytes.slice(0, at);
+}
+
+/** Each value is multiplied by `unit`. */
+export function unpackIntegers<T extends Int32Array | Float32Array>(
+  bytes: Uint8Array,
+  count: number,
+  type: new (length: number) => T,
+  { deltas = false, unit = 1 } = {},
+): T {
+  if (!Number.isInteger(count) || count < 0 || count > bytes.length)
+    throw damagedModel('a list has the wrong length');
+  const values = new type(count);
+  let at = 0;
+  for (let i = 0, last = 0; i < count; i++) {
+    let byte = bytes[at++];
+    let zigzag = byte & 127;
+    for (let shift = 7; byte > 127; shift += 7) zigzag |= ((byte = bytes[at++]) & 127) << shift;
+    last = ((deltas ? last : 0) + ((zigzag >>> 1) ^ -(zigzag & 1))) | 0;
+    values[i] = last * unit;
+  }
+  if (at !== bytes.length) throw damagedModel('a list has the wrong length');
+  return values;
+}

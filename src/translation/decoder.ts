@@ -1,0 +1,221 @@
+// Phrase-based decoding of tokenised sentences. assembly/translation/beam.ts has the search.
+
+import { EarshotError, checkInteger, formatCount, quote } from '../errors.js';
+import {
+  type TranslationWorkspace,
+  field,
+  floatsOf,
+  listOf,
+  translationModule,
+} from '../wasm/translation.js';
+import type { Pointer } from '../wasm/workspace.js';
+import { capitalise } from './casing.js';
+import type { LanguageModel } from './language-model.js';
+import { putNgrams } from './ngrams.js';
+import type { PhraseTable } from './phrase-table.js';
+import { Vocabulary } from './text.js';
+import { isTerminal, splitTokens, unescapeToken } from './tokens.js';
+import { putTrie } from './trie.js';
+import { type Features, toFeatures, toVector, usualWeights } from './weights.js';
+
+export const LONGEST_SENTENCE = 1000;
+export const [MOST_DISTORTION, MOST_BEAM, MOST_BEST] = [30, 100_000, 10_000];
+
+/** As in assembly/translation/options.ts. */
+const [TERMINAL, INSERTABLE] = [1, 2];
+
+export interface SearchSettings {
+  /** How far a phrase may start from the last one's end. 0 keeps the source's order. Default 6. */
+  distortionLimit?: number;
+  /** Hypotheses kept for each number of source tokens covered. Default 50. */
+  beam?: number;
+  /** Of those, only the ones within this many of the best, in units of the language model's weight. Default 5. */
+  threshold?: number;
+  /** Options for each source phrase. Default 20. */
+  tableLimit?: number;
+}
+
+export interface DecoderSettings extends SearchSettings {
+  weights?: Partial<Features>;
+  /** Lets any token pass through, and not only those that the table lacks. */
+  copyAny?: boolean;
+  /** Tokens of the language model that may be inserted after any phrase. */
+  marks?: readonly string[];
+}
+
+export interface Translation {
+  /** Tokens, with spaces between. */
+  text: string;
+  score: number;
+  features: Features;
+  /** In target order. The places are the source tokens'. */
+  phrases: { start: number; end: number; text: string }[];
+}
+
+/** The views hold until the decoder's next call. */
+export interface Decoded {
+  tokens: string[];
+  features: Float32Array;
+  /** For each phrase: its source start and end, and the end of its tokens. */
+  phrases: Int32Array;
+}
+
+export function checkSearch(
+  settings: SearchSettings,
+  defaults: SearchSettings = {},
+): Required<SearchSettings> {
+  const threshold = settings.threshold ?? defaults.threshold ?? 5;
+  if (!(threshold > 0)) throw new EarshotError(`threshold must be a number above 0, not ${quote(threshold)}`);
+  return {
+    distortionLimit: checkInteger(
+      'distortionLimit',
+      settings.distortionLimit ?? defaults.distortionLimit ?? 6,
+      0,
+      MOST_DISTORTION,
+    ),
+    beam: checkInteger('beam', settings.beam ?? defaults.beam ?? 50, 1, MOST_BEAM),
+    threshold,
+    tableLimit: checkInteger('tableLimit', settings.tableLimit ?? defaults.tableLimit ?? 20, 1, 1e6),
+  };
+}
+
+export class Decoder {
+  /** @internal */
+  weights: number[];
+  /** @internal */
+  readonly search: Required<SearchSettings>;
+  private readonly copyAny: boolean;
+  private readonly sourceWords: Vocabulary;
+  /** The language model's words, then the others of the table. */
+  private readonly targetWords: Vocabulary;
+  private readonly modelled: number;
+  private readonly workspace: TranslationWorkspace;
+  private readonly model: Pointer;
+  private readonly bottom: Pointer;
+
+  constructor(table: PhraseTable, languageModel: LanguageModel, settings: DecoderSettings = {}) {
+    const { pairs, width } = table;
+    this.weights = toVector({ ...usualWeights(false), ...settings.weights }, width);
+    this.search = checkSearch(settings);
+    this.copyAny = settings.copyAny ?? false;
+    this.sourceWords = new Vocabulary(pairs.sourceWords);
+    this.targetWords = new Vocabulary(languageModel.ngrams.words);
+    this.modelled = this.targetWords.words.length;
+    const marks = Int32Array.from(settings.marks ?? [], (mark) => this.targetWords.find(mark) ?? -1).filter(
+      (id) => id >= 0,
+    );
+    const kinds = Uint8Array.from(this.targetWords.words, (word) => (isTerminal(word) ? TERMINAL : 0));
+    for (const mark of marks) kinds[mark] |= INSERTABLE;
+
+    const workspace = (this.workspace = translationModule().acquire(0));
+    const [targets, estimates] = [workspace.put(pairs.targets.ids), workspace.allocate(4 * table.size)];
+    const ids = pairs.targetWords.map((word) => this.targetWords.add(word));
+    const placed = workspace.integers(targets, pairs.targets.ids.length);
+    for (let at = 0; at < placed.length; at++) placed[at] = ids[placed[at]];
+    workspace.floats(estimates, table.size).fill(NaN);
+    this.model = workspace.struct({
+      ngrams: putNgrams(workspace, languageModel.ngrams),
+      sources: putTrie(workspace, pairs)[0],
+      longest: table.longest,
+      firstPairs: workspace.put(pairs.firstPairs),
+      starts: workspace.put(pairs.targets.starts),
+      targets,
+      features: workspace.put(pairs.features),
+      width,
+      estimates,
+      kinds: workspace.put(kinds),
+      marks: workspace.put(marks),
+      markCount: marks.length,
+    });
+    this.bottom = workspace.top;
+  }
+
+  /** The best translations of a tokenised sentence, with distinct tokens. Tokens that the table lacks pass through. */
+  decode(
+    sentence: string,
+    { nbest = 1, ...settings }: SearchSettings & { nbest?: number } = {},
+  ): Translation[] {
+    const textOf = (tokens: string[]): string => tokens.map(unescapeToken).join(' ');
+    const found = this.run(
+      splitTokens(sentence),
+      checkInteger('nbest', nbest, 1, MOST_BEST),
+      checkSearch(settings, this.search),
+    );
+    return found.map(({ tokens, features, phrases }) => ({
+      text: textOf(tokens),
+      score: features.reduce((sum, value, i) => sum + value * this.weights[i], 0),
+      features: toFeatures(features),
+      phrases: Array.from({ length: phrases.length / 3 }, (_, i) => ({
+        start: phrases[3 * i],
+        end: phrases[3 * i + 1],
+        text: textOf(tokens.slice(phrases[3 * i - 1] ?? 0, phrases[3 * i + 2])),
+      })),
+    }));
+  }
+
+  /** A name that a recogniser wrote in lower case is copied as the language model knows it. */
+  private copyOf(token: string, strangers: Vocabulary): number {
+    const own = this.targetWords.find(token);
+    const named = own === undefined ? this.targetWords.find(capitalise(token)) : undefined;
+    return own ?? (named! < this.modelled ? named! : this.targetWords.words.length + strangers.add(token));
+  }
+
+  /** @internal With `running`, the tokens may be many sentences. */
+  run(tokens: readonly string[], count: number, search = this.search, running = false): Decoded[] {
+    const { workspace, sourceWords, weights } = this;
+    if (tokens.length === 0)
+      return [{ tokens: [], features: new Float32Array(weights.length), phrases: new Int32Array(0) }];
+    if (tokens.length > LONGEST_SENTENCE)
+      throw new EarshotError(
+        `the sentence has ${formatCount(tokens.length)} tokens, past a decoder's ${formatCount(LONGEST_SENTENCE)}; a Translator takes any length`,
+      );
+    workspace.top = this.bottom;
+    const strangers = new Vocabulary([]);
+    const [words, copies, given] = [tokens.length, tokens.length, weights.length].map((length) =>
+      workspace.allocate(4 * length),
+    );
+    for (const [i, token] of tokens.entries()) {
+      const id = sourceWords.find(token) ?? sourceWords.find(token.toLowerCase());
+      workspace.i32[words / 4 + i] = id ?? -1;
+      workspace.i32[copies / 4 + i] = this.copyOf(token, strangers);
+    }
+    workspace.f32.set(weights, given / 4);
+    const { tableLimit, distortionLimit, beam, threshold } = search;
+    const fields = {
+      words,
+      copies,
+      length: tokens.length,
+      weights: given,
+      tableLimit,
+      distortionLimit,
+      beam,
+      copyAny: Number(this.copyAny),
+      running: Number(running),
+      threshold: 0,
+    };
+    const sentence = workspace.struct(fields);
+    workspace.f32[sentence / 4 + 9] = Math.min(1e30, threshold * (Math.abs(weights[0]) || 1));
+
+    const found = workspace.kernels.decode(this.model, sentence, count);
+    const [ids, phrases, ends] = [0, 1, 2].map((place) => listOf(workspace, field(workspace, found, place)));
+    const features = floatsOf(workspace, field(workspace, found, 3));
+    const known = this.targetWords.words;
+    const decoded: Decoded[] = [];
+    for (
+      let i = 0, [start, phrase] = [0, 0];
+      2 * i < ends.length;
+      start = ends[2 * i], phrase = ends[2 * i++ + 1]
+    ) {
+      const own: string[] = [];
+      for (let at = start; at < ends[2 * i]; at++)
+        own.push(ids[at] < known.length ? known[ids[at]] : strangers.words[ids[at] - known.length]);
+      for (let at = phrase + 2; at < ends[2 * i + 1]; at += 3) phrases[at] -= start;
+      decoded.push({
+        tokens: own,
+        features: features.subarray(i * weights.length, (i + 1) * weights.length),
+        phrases: phrases.subarray(phrase, ends[2 * i + 1]),
+      });
+    }
+    return decoded;
+  }
+}

@@ -1,0 +1,116 @@
+// A back-off n-gram language model. assembly/translation/ngrams.ts gives the order of its nodes.
+
+import { EarshotError, checkInteger } from '../errors.js';
+import { type ArpaEntry, MOST_ORDER, readArpa, writeArpa } from '../formats/arpa.js';
+import type { Bytes } from '../formats/byte-reader.js';
+import { damagedModel } from '../formats/model-file.js';
+import { inPieces } from '../formats/results.js';
+import { type TranslationWorkspace, field, translationModule } from '../wasm/translation.js';
+import type { Pointer } from '../wasm/workspace.js';
+import { type Ngrams, collectNgrams, putNgrams } from './ngrams.js';
+import { SPECIAL_WORDS, type Tokenised, Vocabulary, encode, putLines, tokensOf } from './text.js';
+import { depthsOf, pathTo, takeTrie } from './trie.js';
+
+export interface Perplexity {
+  /** Over all tokens and sentence ends, and over those that the model knows. */
+  perplexity: number;
+  withoutUnknown: number;
+  tokens: number;
+  unknown: number;
+}
+
+export class LanguageModel {
+  /** The number of n-grams of each order. */
+  readonly counts: number[] = [];
+  private placed?: { workspace: TranslationWorkspace; pointer: Pointer; vocabulary: Vocabulary };
+
+  /** @internal */
+  constructor(
+    /** @internal */
+    readonly ngrams: Ngrams,
+  ) {
+    const { words, lasts } = ngrams;
+    const depths = depthsOf(ngrams, words.length, MOST_ORDER);
+    for (let node = 1; node < depths.length; node++) {
+      const sound =
+        node > words.length
+          ? depths[node] >= Math.max(2, depths[node - 1])
+          : depths[node] === 1 && lasts[node] === node - 1;
+      if (!sound) throw damagedModel('its n-grams are out of order');
+      this.counts[depths[node] - 1] = (this.counts[depths[node] - 1] ?? 0) + 1;
+    }
+    if (words.length < SPECIAL_WORDS.length || this.counts[0] !== words.length)
+      throw damagedModel('it lacks unigrams');
+  }
+
+  /** Interpolated modified Kneser-Ney, of order 4 by default. */
+  static train(lines: Tokenised, { order = 4 }: { order?: number } = {}): LanguageModel {
+    checkInteger('order', order, 1, MOST_ORDER);
+    const text = encode(tokensOf('the text', lines));
+    if (text.starts.length === 1) throw new EarshotError('the text has no lines; give at least one');
+    return translationModule().borrow((workspace) => {
+      const estimate = workspace.kernels.estimateNgrams(putLines(workspace, text), order);
+      const trie = takeTrie(workspace, field(workspace, estimate, 0));
+      const [probabilities, backoffs] = [1, 2].map((place) =>
+        workspace.floats(field(workspace, estimate, place), trie.parents.length).slice(),
+      );
+      return new LanguageModel({ ...trie, words: text.words, probabilities, backoffs });
+    });
+  }
+
+  static fromArpa(bytes: Bytes): LanguageModel {
+    return new LanguageModel(collectNgrams(readArpa(bytes)));
+  }
+
+  /** The file's text, in pieces. */
+  toArpa(): Generator<string> {
+    const { ngrams } = this;
+    function* entries(): Generator<ArpaEntry> {
+      for (let node = 1; node < ngrams.parents.length; node++) {
+        const words = pathTo(ngrams, node).map((id) => ngrams.words[id]);
+        yield { words, probability: ngrams.probabilities[node], backoff: ngrams.backoffs[node] };
+      }
+    }
+    return inPieces(writeArpa(this.counts, entries()));
+  }
+
+  /** For each token and then for the sentence's end, its log-probability to base 10. */
+  score(line: string | readonly string[]): number[] {
+    if (!this.placed) {
+      const workspace = translationModule().acquire(0);
+      this.placed = {
+        workspace,
+        pointer: putNgrams(workspace, this.ngrams),
+        vocabulary: new Vocabulary(this.ngrams.words),
+      };
+    }
+    const { workspace, pointer, vocabulary } = this.placed;
+    const ids = Int32Array.from(
+      tokensOf('the line', [line] as Tokenised)[0],
+      (token) => vocabulary.find(token) ?? 0,
+    );
+    const mark = workspace.top;
+    const scores = workspace.allocate(4 * ids.length + 4);
+    workspace.kernels.scoreSentence(pointer, workspace.put(ids), ids.length, scores);
+    workspace.top = mark;
+    return [...workspace.floats(scores, ids.length + 1)];
+  }
+
+  perplexity(lines: Tokenised): Perplexity {
+    let [all, known, tokens, unknown] = [0, 0, 0, 0];
+    for (const line of tokensOf('the text', lines)) {
+      for (const [at, score] of this.score(line).entries()) {
+        tokens++;
+        all += score;
+        if (at < line.length && this.placed!.vocabulary.find(line[at]) === undefined) unknown++;
+        else known += score;
+      }
+    }
+    return {
+      perplexity: 10 ** (-all / tokens),
+      withoutUnknown: 10 ** (-known / (tokens - unknown)),
+      tokens,
+      unknown,
+    };
+  }
+}

@@ -1,0 +1,130 @@
+// A translation model and its file. docs/formats.md lists the sections.
+
+import { EarshotError } from '../errors.js';
+import { type ModelReader, type Section, damagedModel, jsonSection } from '../formats/model-file.js';
+import { packIntegers, unpackIntegers } from '../formats/packed-integers.js';
+import type { Casing } from './casing.js';
+import { type SearchSettings, checkSearch } from './decoder.js';
+import { LanguageModel } from './language-model.js';
+import { PhraseTable } from './phrase-table.js';
+import { type Features, toVector } from './weights.js';
+
+/** Logarithms are stored as whole numbers of these. */
+const [NGRAM_UNIT, FEATURE_UNIT] = [1 / 1024, 1 / 32];
+
+export interface TranslatorSettings extends Required<SearchSettings> {
+  weights: Features;
+  /** Whether it post-processes: any token may then pass through. */
+  oneLanguage: boolean;
+  casing: Casing;
+  /** Punctuation that may be inserted after any phrase. */
+  marks: string[];
+  /** A line with more tokens than this is taken for running text. */
+  longestSentence: number;
+}
+
+export interface Model {
+  table: PhraseTable;
+  languageModel: LanguageModel;
+  settings: TranslatorSettings;
+}
+
+interface Description extends TranslatorSettings {
+  sizes: Record<'ngrams' | 'phrases' | 'pairs' | 'targets' | 'width', number>;
+}
+
+function inUnits(values: Float32Array, unit: number): Float32Array {
+  return values.map((value) => Math.round(value / unit));
+}
+
+/** Copies with the logarithms that a file would keep, so that a model translates the same once it is saved. */
+export function asStored(
+  table: PhraseTable,
+  { ngrams }: LanguageModel,
+): Pick<Model, 'table' | 'languageModel'> {
+  const rounded = (values: Float32Array, unit: number): Float32Array =>
+    inUnits(values, unit).map((value) => value * unit);
+  const [probabilities, backoffs] = [ngrams.probabilities, ngrams.backoffs].map((values) =>
+    rounded(values, NGRAM_UNIT),
+  );
+  return {
+    table: new PhraseTable({ ...table.pairs, features: rounded(table.pairs.features, FEATURE_UNIT) }),
+    languageModel: new LanguageModel({ ...ngrams, probabilities, backoffs }),
+  };
+}
+
+export function sectionsOf({ table, languageModel: { ngrams }, settings }: Model): Section[] {
+  const { pairs, size, width } = table;
+  const sizes = {
+    ngrams: ngrams.parents.length,
+    phrases: pairs.parents.length,
+    pairs: size,
+    targets: pairs.targets.ids.length,
+    width,
+  };
+  return [
+    jsonSection('translation', { ...settings, threshold: Math.min(settings.threshold, 1e30), sizes }),
+    jsonSection('words', [ngrams.words, pairs.sourceWords, pairs.targetWords]),
+    ['ngramParents', packIntegers(ngrams.parents, true)],
+    ['ngramWords', packIntegers(ngrams.lasts)],
+    ['probabilities', packIntegers(inUnits(ngrams.probabilities, NGRAM_UNIT))],
+    ['backoffs', packIntegers(inUnits(ngrams.backoffs, NGRAM_UNIT))],
+    ['phraseParents', packIntegers(pairs.parents, true)],
+    ['phraseWords', packIntegers(pairs.lasts)],
+    ['firstPairs', packIntegers(pairs.firstPairs, true)],
+    ['targetStarts', packIntegers(pairs.targets.starts, true)],
+    ['targets', packIntegers(pairs.targets.ids)],
+    ['features', packIntegers(inUnits(pairs.features, FEATURE_UNIT))],
+  ];
+}
+
+function isWordList(words: unknown): boolean {
+  return Array.isArray(words) && words.every((word) => typeof word === 'string' && word);
+}
+
+export function readModel(reader: ModelReader): Model {
+  if (reader.next === 'index')
+    throw new EarshotError('it is a model of posteriors; give one from `earshot train`');
+  const { sizes, ...settings } = reader.json<Description>('translation') ?? {};
+  const vocabularies = reader.json<string[][]>('words');
+  try {
+    toVector(settings.weights, Math.min(sizes.width, 1000));
+    Object.assign(settings, checkSearch(settings));
+    if (
+      vocabularies.length !== 3 ||
+      ![...vocabularies, settings.marks].every(isWordList) ||
+      !settings.casing ||
+      !(sizes.phrases > 0)
+    )
+      throw new TypeError();
+  } catch {
+    throw damagedModel('its description is malformed');
+  }
+  const [words, sourceWords, targetWords] = vocabularies;
+  const integers = (name: string, count: number, deltas = false): Int32Array =>
+    unpackIntegers(reader.bytes(name), count, Int32Array, { deltas });
+  const logarithms = (name: string, count: number, unit: number): Float32Array =>
+    unpackIntegers(reader.bytes(name), count, Float32Array, { unit });
+  const languageModel = new LanguageModel({
+    words,
+    parents: integers('ngramParents', sizes.ngrams, true),
+    lasts: integers('ngramWords', sizes.ngrams),
+    probabilities: logarithms('probabilities', sizes.ngrams, NGRAM_UNIT),
+    backoffs: logarithms('backoffs', sizes.ngrams, NGRAM_UNIT),
+  });
+  const table = new PhraseTable({
+    sourceWords,
+    targetWords,
+    parents: integers('phraseParents', sizes.phrases, true),
+    lasts: integers('phraseWords', sizes.phrases),
+    firstPairs: integers('firstPairs', sizes.phrases + 1, true),
+    targets: {
+      starts: integers('targetStarts', sizes.pairs + 1, true),
+      ids: integers('targets', sizes.targets),
+    },
+    features: logarithms('features', sizes.pairs * sizes.width, FEATURE_UNIT),
+    width: sizes.width,
+  });
+  reader.finish();
+  return { table, languageModel, settings };
+}

@@ -1,0 +1,80 @@
+// A language model's arrays: from an ARPA file's entries, and into a workspace.
+
+import { quote } from '../errors.js';
+import type { ArpaEntry } from '../formats/arpa.js';
+import { lineError } from '../formats/table.js';
+import { type TranslationWorkspace, field, translationModule } from '../wasm/translation.js';
+import type { Pointer } from '../wasm/workspace.js';
+import { SPECIAL_WORDS, Vocabulary } from './text.js';
+import { type Trie, depthsOf, putTrie, takeTrie } from './trie.js';
+
+/** For the unknown word of a model that has none, as in KenLM. */
+const NO_CHANCE = -100;
+
+export interface Ngrams extends Trie {
+  words: string[];
+  /** By node, as logarithms to base 10. */
+  probabilities: Float32Array;
+  backoffs: Float32Array;
+}
+
+export function putNgrams(workspace: TranslationWorkspace, ngrams: Ngrams): Pointer {
+  const [trie, suffixes, states] = putTrie(workspace, ngrams);
+  const pointer = workspace.struct({
+    trie,
+    vocabulary: ngrams.words.length,
+    probabilities: workspace.put(ngrams.probabilities),
+    backoffs: workspace.put(ngrams.backoffs),
+    suffixes,
+    states,
+    memo: workspace.allocate(workspace.kernels.MEMO_BYTES.value),
+  });
+  workspace.kernels.linkNgrams(pointer);
+  return pointer;
+}
+
+/** A pruned model may list an n-gram but not its start. That is added, with the probability that backing off gives. */
+export function collectNgrams(entries: Iterable<[ArpaEntry, number]>): Ngrams {
+  return translationModule().borrow((workspace) => {
+    const { kernels } = workspace;
+    const vocabulary = new Vocabulary();
+    const table = kernels.createTrie(1024);
+    const [probabilities, backoffs] = [[0], [0]];
+    const child = (parent: number, word: number): number => {
+      const node = kernels.addPair(table, parent, word);
+      if (node === backoffs.length) backoffs[probabilities.push(NaN) - 1] = 0;
+      return node;
+    };
+    for (const word of SPECIAL_WORDS.keys()) child(0, word);
+    for (const [{ words, probability, backoff }, line] of entries) {
+      let node = 0;
+      for (const given of words) {
+        const word = given === '<UNK>' ? '<unk>' : given;
+        const id = words.length === 1 ? vocabulary.add(word) : vocabulary.find(word);
+        if (id === undefined)
+          throw lineError(line, `has the word ${quote(word)}, which is not among the 1-grams; add it there`);
+        node = child(node, id);
+      }
+      if (!Number.isNaN(probabilities[node]))
+        throw lineError(line, `lists ${quote(words.join(' '))} again; keep one`);
+      [probabilities[node], backoffs[node]] = [probability, backoff];
+    }
+    for (const word of SPECIAL_WORDS.keys())
+      if (Number.isNaN(probabilities[word + 1])) probabilities[word + 1] = NO_CHANCE;
+
+    const trie = takeTrie(workspace, table);
+    const depths = depthsOf(trie, vocabulary.words.length, 255);
+    const order = Int32Array.from([...depths.keys()].sort((a, b) => depths[a] - depths[b]));
+    const places = new Int32Array(order.length);
+    order.forEach((node, place) => (places[node] = place));
+    const ngrams = {
+      words: vocabulary.words,
+      parents: order.map((node) => places[trie.parents[node]]),
+      lasts: order.map((node) => trie.lasts[node]),
+      probabilities: new Float32Array(order.length).map((_, place) => probabilities[order[place]]),
+      backoffs: new Float32Array(order.length).map((_, place) => backoffs[order[place]]),
+    };
+    const linked = field(workspace, putNgrams(workspace, ngrams), 2);
+    return { ...ngrams, probabilities: workspace.floats(linked, order.length).slice() };
+  });
+}

@@ -1,0 +1,117 @@
+// Ordinary text in, ordinary text out.
+
+import type { Bytes } from '../formats/byte-reader.js';
+import { ModelReader, type Section, modelToBytes } from '../formats/model-file.js';
+import { EarshotError, quote } from '../errors.js';
+import type { Progress } from '../types.js';
+import type { Candidate } from './candidates.js';
+import { putCapitals } from './casing.js';
+import { type Decoded, Decoder, type SearchSettings, checkSearch } from './decoder.js';
+import type { LanguageModel } from './language-model.js';
+import { type Model, type TranslatorSettings, readModel, sectionsOf } from './model.js';
+import type { PhraseTable } from './phrase-table.js';
+import { detokenize, isTerminal, tokenize } from './tokens.js';
+
+/** A longer line is decoded a window at a time, so that time grows with its length. */
+export const WINDOW = 200;
+/** The end of a window lacks what follows, and is decoded again with the next. */
+const OVERLAP = 16;
+
+export interface TranslateOptions extends SearchSettings {
+  /** Whether a line may hold several sentences. Default: if it is longer than nearly all that were trained on. */
+  running?: boolean;
+  /** In lines. */
+  onProgress?: Progress;
+}
+
+/** Where to cut a window: source and target tokens taken. After its last whole sentence, or else its last phrase. */
+function cutOf({ tokens, phrases }: Decoded): [source: number, target: number] {
+  let [covered, farthest] = [0, 0];
+  let [any, sentence]: ([number, number] | undefined)[] = [];
+  for (let at = 0; at < phrases.length; at += 3) {
+    covered += phrases[at + 1] - phrases[at];
+    farthest = Math.max(farthest, phrases[at + 1]);
+    if (covered > WINDOW - OVERLAP && any) break;
+    if (covered < farthest) continue;
+    any = [covered, phrases[at + 2]];
+    if (covered > WINDOW / 4 && isTerminal(tokens[any[1] - 1] ?? '')) sentence = any;
+  }
+  return sentence ?? any!;
+}
+
+export class Translator {
+  readonly table: PhraseTable;
+  readonly languageModel: LanguageModel;
+  readonly settings: Readonly<TranslatorSettings>;
+  private readonly decoder: Decoder;
+
+  /** @internal */
+  constructor({ table, languageModel, settings }: Model) {
+    [this.table, this.languageModel, this.settings] = [table, languageModel, settings];
+    this.decoder = new Decoder(table, languageModel, { ...settings, copyAny: settings.oneLanguage });
+  }
+
+  /** A line for each line. */
+  translate(line: string, options?: TranslateOptions): string;
+  translate(lines: readonly string[], options?: TranslateOptions): string[];
+  translate(lines: string | readonly string[], options: TranslateOptions = {}): string | string[] {
+    if (typeof lines === 'string') return this.translate(lines.split(/\r?\n/), options).join('\n');
+    const search = checkSearch(options, this.settings);
+    return checkTranslatable(lines).map((line, i) => {
+      const text = this.translateTokens(tokenize(line), search, options.running);
+      options.onProgress?.(i + 1, lines.length);
+      return text;
+    });
+  }
+
+  private translateTokens(source: string[], search: Required<SearchSettings>, given?: boolean): string {
+    const running = given ?? source.length > this.settings.longestSentence;
+    const target: string[] = [];
+    for (let at = 0; at < source.length;) {
+      const [best] = this.decoder.run(source.slice(at, at + WINDOW), 1, search, running);
+      const [used, made] = at + WINDOW < source.length ? cutOf(best) : [WINDOW, best.tokens.length];
+      for (let i = 0; i < made; i++) target.push(best.tokens[i]);
+      at += used;
+    }
+    return this.finish(target, running);
+  }
+
+  private finish(tokens: string[], running: boolean): string {
+    const { lineStart, sentenceStart } = this.settings.casing;
+    return detokenize(
+      putCapitals(tokens, { lineStart, sentenceStart: sentenceStart || (running && lineStart) }),
+    );
+  }
+
+  /** @internal For tuning, which leaves the decoder with other weights than the settings'. */
+  candidates(source: readonly string[], weights: readonly number[], count: number): Candidate[] {
+    this.decoder.weights = [...weights];
+    return this.decoder
+      .run(source, count)
+      .map(({ tokens, features }) => ({ text: this.finish(tokens, false), features }));
+  }
+
+  /** The model file. */
+  toBytes(): Uint8Array {
+    return modelToBytes(this.sections());
+  }
+
+  static fromBytes(bytes: Bytes): Translator {
+    return new Translator(readModel(new ModelReader(bytes)));
+  }
+
+  /** @internal */
+  sections(): Section[] {
+    return sectionsOf(this);
+  }
+}
+
+export function checkTranslatable(lines: readonly string[], name = 'the text'): readonly string[] {
+  if (!Array.isArray(lines)) throw new EarshotError(`${name} is missing; pass an array of lines`);
+  const at = lines.findIndex((line) => typeof line !== 'string');
+  if (at >= 0)
+    throw new EarshotError(
+      `line ${at + 1} of ${name} is ${quote(lines[at])}, not a string; pass '' for an empty line`,
+    );
+  return lines;
+}

@@ -1,0 +1,70 @@
+// The log-linear model: a translation scores the sum of its features times their weights.
+
+import { EarshotError, quote } from '../errors.js';
+
+/** In the kernels' order. */
+const NAMES = ['languageModel', 'words', 'phrases', 'distortion', 'copies', 'insertions'] as const;
+
+/** A translation's features, or their weights. */
+export interface Features {
+  /** The log-probability, to base 10. */
+  languageModel: number;
+  /** Counts of target tokens, of phrases, and of source tokens jumped over. */
+  words: number;
+  phrases: number;
+  distortion: number;
+  /** Counts of tokens passed through unchanged, and of punctuation marks inserted. */
+  copies: number;
+  insertions: number;
+  /** The sum of each of the phrase table's features. */
+  table: number[];
+}
+
+export function toFeatures(vector: ArrayLike<number>): Features {
+  const values = Array.from(vector);
+  return {
+    ...Object.fromEntries(NAMES.map((name, i) => [name, values[i]])),
+    table: values.slice(NAMES.length),
+  } as Features;
+}
+
+/** A table's features past the given weights get none. */
+export function toVector(weights: Features, width: number): number[] {
+  if (!Array.isArray(weights.table) || weights.table.slice(Math.max(width, 4)).some(Boolean))
+    throw new EarshotError(
+      `weights.table must list at most ${width} numbers, one for each of the table's scores`,
+    );
+  const vector = [
+    ...NAMES.map((name) => weights[name]),
+    ...Array.from({ length: width }, (_, i) => weights.table[i] ?? 0),
+  ];
+  const wrong = vector.findIndex((weight) => typeof weight !== 'number' || !(Math.abs(weight) <= 1e6));
+  if (wrong >= 0)
+    throw new EarshotError(
+      `the weight of ${NAMES[wrong] ?? 'a table score'} is ${quote(vector[wrong])}; give a number up to a million`,
+    );
+  return vector;
+}
+
+/** Where tuning starts. They also serve a corpus that is too small to tune on. */
+export function usualWeights(oneLanguage: boolean): Features {
+  return oneLanguage
+    ? {
+        languageModel: 1,
+        words: 0.5,
+        phrases: 0,
+        distortion: -0.3,
+        copies: -1,
+        insertions: -1,
+        table: [0.4, 0.3, 0.6, 0.2],
+      }
+    : {
+        languageModel: 1,
+        words: 1,
+        phrases: 0.2,
+        distortion: -0.3,
+        copies: -5,
+        insertions: -1,
+        table: [0.2, 0.2, 0.4, 0.2],
+      };
+}
