@@ -79,15 +79,15 @@ async function startUp(): Promise<Table> {
   };
 }
 
-/** Source text for Node and for a page, given `earshot` and a `megabytes` function. */
+/** Source text for Node and a page, given `earshot` and `megabytes`. V8 first takes a while to size its young generation. */
 export const CHURN = `(async () => {
   const rows = { data: Float32Array.from({ length: 80000 }, (_, i) => Math.sin(i) ** 20 + 1e-3), dim: 40 };
   const held = [];
-  for (const count of [2000, 1000]) {
+  for (const count of [5000, 1000]) {
     for (let i = 0; i < count; i++) earshot.PosteriorIndex.build(rows).free();
     held.push(await megabytes());
   }
-  return { 'after 2,000 indexes, MB': held[0], 'after 1,000 more, MB': held[1] };
+  return { 'after 5,000 indexes, MB': held[0], 'after 1,000 more, MB': held[1] };
 })()`;
 
 export async function footprint(): Promise<Table[]> {

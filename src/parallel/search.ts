@@ -95,7 +95,8 @@ export async function vote(
   const sharing = {
     ...request,
     index: classifier.index,
-    resultBytes: 8 * (request.k ?? ALL_ROWS_K) + 4 * classes,
+    // Neighbours stay in the worker, so they count half.
+    resultBytes: 4 * (request.k ?? ALL_ROWS_K) + 4 * classes,
   };
   await divide(sharing, options, async (worker, indexId, { queries, own, range }, settings) => {
     const id = await shareLabels(worker, classifier, indexId);

@@ -10,7 +10,7 @@ import { utteranceAt } from '../segments.js';
 import type { RowRange } from '../types.js';
 
 /** The bytes of a share's queries and of its results, which the main thread copies in one go. */
-const MOST_BYTES = 2 ** 24;
+const MOST_BYTES = 2 ** 23;
 /** Values that a share should compare at least, if every row were scanned, to repay sending it. */
 const [LEAST_PRUNED, LEAST_SCANNED] = [1e10, 2e9];
 
@@ -19,7 +19,7 @@ export interface Sharing {
   queries: Posteriors;
   mode: Mode;
   spread: number;
-  /** Bytes of neighbours or of result, for each query. */
+  /** What each query adds to that. */
   resultBytes: number;
 }
 

@@ -25,7 +25,7 @@ export const LONGEST_ALIGNED = 200;
 /** In one language, a longer stretch without a match is something missing, and not something misheard. */
 const LONGEST_GAP = 12;
 const MOST_CELLS = 6e8;
-const [ROUNDS, ROUNDS_APART] = [5, 2];
+const [ROUNDS, ROUNDS_APART] = [5, 1];
 /** Translations share names and a few short words; even a poor recogniser gets more right than this. */
 const SHARED_IN_ONE_LANGUAGE = 0.35;
 
@@ -69,9 +69,7 @@ function modelLinks(sourceLines: Lines, targetLines: Lines): Sequences {
     inCalls(source, (from, to) => kernels.numberCells(aligner, from, to));
     kernels.startTraining(aligner, longest);
     for (let round = 0; round < ROUNDS; round++) {
-      inCalls(source, (from, to) =>
-        kernels.expectLinks(aligner, from, to, round >= ((globalThis as any).APART ?? ROUNDS_APART)),
-      );
+      inCalls(source, (from, to) => kernels.expectLinks(aligner, from, to, round >= ROUNDS_APART));
       kernels.maximise(aligner);
     }
     inCalls(source, (from, to) => kernels.chooseLinks(aligner, from, to));
@@ -135,11 +133,6 @@ function editLinks(source: Lines, target: Lines): Sequences {
     const own = lineOf(inGaps, gap);
     for (let at = 0; at < own.length; at += 2) link(line, i + own[at], j + own[at + 1]);
   }
-  if ((globalThis as any).ATTACH)
-    for (const [line, own] of links.entries())
-      for (let at = 0, n = own.length; at < n; at += 2)
-        if (target[line][own[at + 1] + 1]?.[0] === '￭' && isPunctuation(target[line][own[at + 1] + 1]))
-          own.push(own[at], own[at + 1] + 1);
   return toSequences(links, (place) => place);
 }
 

@@ -27,9 +27,9 @@ const [TERMINAL, INSERTABLE] = [1, 2];
 export interface SearchSettings {
   /** How far a phrase may start from the last one's end. 0 keeps the source's order. Default 6. */
   distortionLimit?: number;
-  /** Hypotheses kept for each number of source tokens covered. Default 50. */
+  /** Hypotheses kept for each number of source tokens covered. Default 30. */
   beam?: number;
-  /** Of those, only the ones within this many of the best, in units of the language model's weight. Default 5. */
+  /** Of those, only the ones within this many of the best, in units of the language model's weight. Default 4. */
   threshold?: number;
   /** Options for each source phrase. Default 20. */
   tableLimit?: number;
@@ -64,7 +64,7 @@ export function checkSearch(
   settings: SearchSettings,
   defaults: SearchSettings = {},
 ): Required<SearchSettings> {
-  const threshold = settings.threshold ?? defaults.threshold ?? 5;
+  const threshold = settings.threshold ?? defaults.threshold ?? 4;
   if (!(threshold > 0)) throw new EarshotError(`threshold must be a number above 0, not ${quote(threshold)}`);
   return {
     distortionLimit: checkInteger(
@@ -73,7 +73,7 @@ export function checkSearch(
       0,
       MOST_DISTORTION,
     ),
-    beam: checkInteger('beam', settings.beam ?? defaults.beam ?? 50, 1, MOST_BEAM),
+    beam: checkInteger('beam', settings.beam ?? defaults.beam ?? 30, 1, MOST_BEAM),
     threshold,
     tableLimit: checkInteger('tableLimit', settings.tableLimit ?? defaults.tableLimit ?? 20, 1, 1e6),
   };

@@ -15,7 +15,7 @@ const [MOST_PASSES, LEAST_GAIN] = [4, 0.03];
 const REACH = 0.5;
 
 export interface MertOptions {
-  /** Rounds of decoding and optimising. Default 6. */
+  /** Rounds of decoding and optimising. Default 5. */
   rounds?: number;
   /** Candidates for each sentence in each round. Default 100. */
   nbest?: number;
@@ -70,7 +70,7 @@ function optimise(pool: CandidatePool, start: readonly number[], random: () => n
 /** A feature that never differs among a sentence's candidates keeps its weight. The result never scores below the start. */
 export function mert(input: MertInput): MertResult {
   const references = checkReferences(input.reference);
-  const rounds = checkInteger('rounds', input.rounds ?? 6, 0, 100);
+  const rounds = checkInteger('rounds', input.rounds ?? 5, 0, 100);
   const count = checkInteger('nbest', input.nbest ?? 100, 2, MOST_BEST);
   const random = seeded(checkInteger('seed', input.seed ?? 1, 0, 2 ** 31 - 1));
   const pool = new CandidatePool(references, lacksSpaces(references[0]) ? 'zh' : '13a');
@@ -82,14 +82,6 @@ export function mert(input: MertInput): MertResult {
       return input.decode(sentence, weights, round < rounds ? count : 1);
     });
     tried.push({ weights, score });
-    if ((globalThis as any).LOG)
-      console.log(
-        round,
-        added,
-        score.toFixed(2),
-        (performance.now() / 1000).toFixed(1),
-        weights.map((w) => w.toFixed(2)).join(' '),
-      );
     if (round === rounds || added === 0) break;
     weights = optimise(pool, weights, random);
   }

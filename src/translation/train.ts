@@ -137,7 +137,7 @@ export function train(options: TrainOptions): { translator: Translator; report: 
     monolingual: checkTranslatable(options.monolingual ?? [], 'the monolingual text')
       .map(tokenize)
       .filter(({ length }) => length > 0),
-    longestSingleton: options.longestSingleton ?? (oneLanguage ? 2 : 3),
+    longestSingleton: options.longestSingleton ?? 2,
     mostTargets: options.mostTargets ?? 30,
   };
   const search = checkSearch(options, oneLanguage ? { distortionLimit: 0 } : {});
