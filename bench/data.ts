@@ -4,7 +4,7 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Label, type Matrix, resegment } from 'earshot';
-import { readUtterances } from 'earshot/formats';
+import { readLines, readUtterances } from 'earshot/formats';
 import { loadLabels, loadMatrix, loadTranscript } from 'earshot/node';
 import { misheard, seeded, sentences } from './synthetic.js';
 
@@ -85,4 +85,59 @@ export function takeWords(pairs: Iterator<[string, string]>, words: number): Cal
     if (segment) heard.push(segment);
   }
   return { reference, hypothesis: heard.join(' ') };
+}
+
+export interface Task {
+  train: { source: string[]; target: string[] };
+  dev: { source: string[]; target: string[][] };
+  test: { source: string[]; target: string[][] };
+}
+
+export const FISHER_TRAINING = ['callhome_train', 'callhome_devtest', 'callhome_evltest', 'fisher_test'];
+
+export function fisherPath(set: string, kind: string): string {
+  return join(DATA!, 'translation/fisher-callhome', `${set}.${kind}.gz`);
+}
+
+export function fisherLines(set: string, kind: string): string[] {
+  return [...readLines(readFileSync(fisherPath(set, kind)))];
+}
+
+/** Spanish recogniser output to English, split as for Moses' recorded figures. */
+export function fisherTask(): Task {
+  const split = (set: string, end?: number): Task['dev'] => ({
+    source: fisherLines(set, 'asr.es').slice(0, end),
+    target: [0, 1, 2, 3].map((i) => fisherLines(set, `en.${i}`).slice(0, end)),
+  });
+  const train = {
+    source: FISHER_TRAINING.flatMap((set) => fisherLines(set, 'asr.es')),
+    target: FISHER_TRAINING.flatMap((set) => fisherLines(set, set.startsWith('fisher') ? 'en.0' : 'en')),
+  };
+  return { train, dev: split('fisher_dev', 1000), test: split('fisher_dev2') };
+}
+
+/** A recogniser's output on Earnings-21 to its transcript. */
+export function earningsTask(system = 'kaldi'): Task {
+  const lines = (...path: string[]): string[] => [
+    ...readLines(readFileSync(join(DATA!, 'transcripts', ...path))),
+  ];
+  const calls = readdirSync(join(DATA!, 'transcripts/earnings21/train'))
+    .filter((name) => name.endsWith('.ref.txt'))
+    .toSorted()
+    .map((name) => ({
+      reference: lines('earnings21/train', name),
+      hypothesis: lines('earnings21/train', name.replace('ref', system)).join(' '),
+    }));
+  const [dev, test] = ['dev', 'test'].map((split) => ({
+    source: lines(`reference/mweralign/${split}.${system}.txt`),
+    target: [lines(`reference/mweralign/${split}.ref.txt`)],
+  }));
+  return {
+    train: {
+      source: calls.flatMap((call) => resegment(call).segments),
+      target: calls.flatMap(({ reference }) => reference),
+    },
+    dev,
+    test,
+  };
 }

@@ -11,6 +11,8 @@ import { browser } from './suites/browser.js';
 import { commands } from './suites/commands.js';
 import { footprint } from './suites/footprint.js';
 import { scaling } from './suites/scaling.js';
+import { table10, table9 } from './suites/paper-tables.js';
+import { translation, translationScale } from './suites/translation.js';
 import { threads } from './suites/threads.js';
 import { kernels } from './suites/kernels.js';
 import { context, tuningPeers } from './suites/context.js';
@@ -37,6 +39,7 @@ const USUAL: Record<string, Suite> = {
   corpus,
   lattices,
   commands,
+  translation,
   scaling,
   threads,
   footprint,
@@ -46,6 +49,9 @@ const LONG: Record<string, Suite> = {
   'paper-scale': paperScale,
   context,
   tuning: tuningPeers,
+  'translation-scale': translationScale,
+  table9,
+  table10,
   'million-words': millionWords,
 };
 const SUITES = { ...USUAL, ...LONG };

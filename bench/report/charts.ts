@@ -143,6 +143,24 @@ function timeAgainstSize(results: Results, table: number, size: string): string 
   );
 }
 
+function againstMoses(results: Results): string {
+  const costs = rowsOf(results, 'translation', 1);
+  const rows = costs.flatMap(({ task, system, error, ...own }) => {
+    const moses = costs.find((row) => row.task === task);
+    return system === 'earshot'
+      ? { task, earshot: own['words a second'], Moses: moses['words a second'], error }
+      : [];
+  });
+  return pairs(
+    "Decoding, beside Moses' figures from another run",
+    rows,
+    'task',
+    ['earshot', 'Moses'],
+    ['error', ''],
+    'Words a second',
+  );
+}
+
 export function chartsOf(results: Results): string[] {
   const kernels = [...rowsOf(results, 'kernels'), ...rowsOf(results, 'text-kernels')];
   return [
@@ -165,5 +183,6 @@ export function chartsOf(results: Results): string[] {
       ['error', 'other error'],
       'Milliseconds',
     ),
+    againstMoses(results),
   ].filter(Boolean);
 }

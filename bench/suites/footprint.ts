@@ -20,6 +20,7 @@ async function bundles(): Promise<Table> {
       "{ PosteriorIndex, KnnClassifier, resegment } from 'earshot'",
     'All of earshot': "* from 'earshot'",
     'earshot/formats': "* from 'earshot/formats'",
+    'earshot/translation': "* from 'earshot/translation'",
     'earshot/parallel': "* from 'earshot/parallel'",
   };
   const rows: Table['rows'] = [];

@@ -1,7 +1,9 @@
+import { statSync } from 'node:fs';
 import type { Command } from 'commander';
 import { formatCount, within } from '../errors.js';
+import { ModelReader } from '../formats/model-file.js';
 import { formatBytes } from '../memory.js';
-import { displayName } from '../node/input.js';
+import { displayName, withFile } from '../node/input.js';
 import { loadModel } from '../node/models.js';
 import type { LevelStatistics } from '../posteriors/buckets.js';
 import { KnnClassifier } from '../posteriors/classifier.js';
@@ -109,7 +111,13 @@ function measureCosts(index: PosteriorIndex, path: string, options: Options): Re
   );
 }
 
-function run(path: string, options: Options): void {
+async function run(path: string, options: Options): Promise<void> {
+  // A pipe can be read only once.
+  if (
+    statSync(path, { throwIfNoEntry: false })?.isFile() &&
+    withFile(path, (source) => new ModelReader(source).next) === 'translation'
+  )
+    return (await import('./translator-info.js')).printTranslator(path, options.json);
   const model = loadModel(path);
   const costs = options.queries ? measureCosts(indexOf(model), options.queries, options) : undefined;
   if (options.json) return printJson({ ...describeModel(model), costs });

@@ -21,6 +21,8 @@ const COMMANDS = new Map<string, () => Promise<{ define(program: Command): void 
   ['score', () => import('./score.js')],
   ['corpus', () => import('./corpus.js')],
   ['lattice', () => import('./lattice.js')],
+  ['train', () => import('./train.js')],
+  ['translate', () => import('./translate.js')],
 ]);
 
 function fail(error: unknown): void {

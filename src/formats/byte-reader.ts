@@ -1,6 +1,7 @@
 // Reads bytes in order, from an array or from a stream of any length.
 
 import { EarshotError, formatCount } from '../errors.js';
+import { allocateArray } from '../memory.js';
 
 export interface ByteSource {
   /** Fills some of `target` and returns how many bytes it wrote; 0 at the end. */
@@ -101,6 +102,20 @@ export class ByteReader {
     const bytes = this.takeUpTo(count);
     if (bytes.length < count) throw this.truncated(this.position, count - bytes.length);
     return bytes;
+  }
+
+  /** Whatever has come, waiting only if nothing has. Empty at the end. */
+  takeSome(most: number): Uint8Array {
+    this.peek(1);
+    return this.takeUpTo(Math.min(most, this.end - this.start));
+  }
+
+  /** A copy of all that is left. */
+  takeRest(what: string): Uint8Array {
+    if (this.remaining === Infinity) return this.takeUpTo(Infinity);
+    const rest = allocateArray(Uint8Array, this.remaining, what);
+    this.fill(rest);
+    return rest;
   }
 
   /** Reads straight into `target`, however large. */

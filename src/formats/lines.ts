@@ -16,8 +16,11 @@ export function peekText(reader: ByteReader): string {
   return new TextDecoder(encodingOf(reader)).decode(reader.peek(4096));
 }
 
-/** Yields the lines of each chunk, without their endings. Blank lines count; a final ending adds none. */
-export function* readLineBlocks(input: Bytes | ByteReader): Generator<string[], void> {
+/**
+ * Yields the lines of each chunk, without their endings. Blank lines count; a final ending adds none. With `eager`,
+ * a pipe's chunk is whatever has come.
+ */
+export function* readLineBlocks(input: Bytes | ByteReader, eager = false): Generator<string[], void> {
   const reader = openContent(input);
   const encoding = encodingOf(reader);
   const decoder = new TextDecoder(encoding, { fatal: true });
@@ -25,8 +28,9 @@ export function* readLineBlocks(input: Bytes | ByteReader): Generator<string[], 
   let open = '';
   let line = 1;
   for (let last = false; !last;) {
-    const bytes = reader.takeUpTo(CHUNK);
-    last = bytes.length < CHUNK;
+    const waits = !eager || reader.remaining < Infinity;
+    const bytes = waits ? reader.takeUpTo(CHUNK) : reader.takeSome(CHUNK);
+    last = bytes.length < (waits ? CHUNK : 1);
     let text: string | undefined;
     try {
       text = decoder.decode(bytes, { stream: !last });

@@ -67,7 +67,9 @@ export class ModelReader {
   ) {
     this.reader = new ByteReader(input);
     if (latin1(this.reader.takeUpTo(MAGIC.length)) !== MAGIC) {
-      throw new EarshotError('this is not an earshot model; build one with `earshot index`');
+      throw new EarshotError(
+        'this is not an earshot model; build one with `earshot index` or `earshot train`',
+      );
     }
     const version = viewOf(this.reader.take(4)).getUint32(0, true);
     if (version === 0) throw damagedModel('its version is 0');

@@ -1,7 +1,6 @@
 // Reads posteriors and labels from any supported format, which is told by content and not by name.
 
 import { EarshotError, formatCount, quote } from '../errors.js';
-import { allocateArray } from '../memory.js';
 import type { Label, Labels, Matrix } from '../types.js';
 import { isBinaryArk, readArkLabels, readArkMatrix } from './ark.js';
 import { type ByteReader, type Bytes, latin1 } from './byte-reader.js';
@@ -42,9 +41,7 @@ function readZip(reader: ByteReader): Uint8Array {
     throw new EarshotError(
       'an .npz file may hold at most 4 GiB; save the matrix as .npy, which has no limit',
     );
-  const zip = allocateArray(Uint8Array, reader.remaining, 'the file');
-  reader.fill(zip);
-  return zip;
+  return reader.takeRest('the file');
 }
 
 /** Posteriors from .npy, .npz, Kaldi ark or scp, or delimited text; gzip is undone first. */

@@ -5,12 +5,13 @@ import { within } from '../errors.js';
 import { ModelReader, writeModel } from '../formats/model-file.js';
 import { KnnClassifier } from '../posteriors/classifier.js';
 import type { PosteriorIndex } from '../posteriors/posterior-index.js';
+import type { Translator } from '../translation/translator.js';
 import { displayName, withFile } from './input.js';
 import { writeFileAtomic } from './output.js';
 
 /** Replaces the file only once the new one is whole. Do not free the model until this resolves. */
-export function saveModel(path: string, model: PosteriorIndex | KnnClassifier): Promise<void> {
-  return writeFileAtomic(path, writeModel(model.sections(), crc32));
+export function saveModel(path: string, model: PosteriorIndex | KnnClassifier | Translator): Promise<void> {
+  return writeFileAtomic(path, 'file' in model ? [model.file] : writeModel(model.sections(), crc32));
 }
 
 /** A classifier if the file has labels, else an index. */

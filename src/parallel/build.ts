@@ -7,7 +7,7 @@ import { type BuildOptions, PosteriorIndex } from '../posteriors/posterior-index
 import type { Label } from '../types.js';
 import { type ThreadOptions, threadCount } from './pool.js';
 import { pool, receive, sendRows } from './sharing.js';
-import { BUILT, ROWS } from './tasks.js';
+import { BUILT } from './tasks.js';
 
 /** `PosteriorIndex.build`, in one worker. */
 export async function buildIndex(
@@ -18,7 +18,7 @@ export async function buildIndex(
   const { metric, context, bits, minBucketSize, input, partRows, onProgress, signal } = options;
   const total = (2 * data.length) / dim;
   return pool.run(Math.min(1, threadCount(options)), signal, async ([worker]) => {
-    await sendRows(worker, ROWS, data);
+    await sendRows(worker, data);
     const settings = { metric, context, bits, minBucketSize, input, partRows };
     const outline = await worker.call('build', [{ dim, utterances, columns }, settings], { onProgress });
     const index = PosteriorIndex.fromOutline(outline);

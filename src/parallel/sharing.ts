@@ -3,10 +3,11 @@
 import { bytesOf } from '../formats/byte-reader.js';
 import type { KnnClassifier } from '../posteriors/classifier.js';
 import type { PosteriorIndex } from '../posteriors/posterior-index.js';
+import type { Translator } from '../translation/translator.js';
 import { posteriorModule } from '../wasm/posteriors.js';
 import { Pool } from './pool.js';
 import { source } from './sources/worker.js';
-import type { WorkerTasks } from './tasks.js';
+import { ROWS, type WorkerTasks } from './tasks.js';
 import type { Thread } from './thread.js';
 
 export type Worker = Thread<WorkerTasks>;
@@ -14,7 +15,7 @@ export type Worker = Thread<WorkerTasks>;
 export const PIECE_BYTES = 2 ** 22;
 export const pool = /* @__PURE__ */ new Pool<WorkerTasks>(source);
 
-type Model = PosteriorIndex | KnnClassifier;
+type Model = PosteriorIndex | KnnClassifier | Translator;
 
 let lastId = 0;
 const ids = new WeakMap<Model, number>();
@@ -41,13 +42,13 @@ export async function receive(worker: Worker, id: number, arrays: Uint8Array[]):
   }
 }
 
-export async function sendRows(worker: Worker, id: number, data: Float32Array): Promise<void> {
+export async function sendRows(worker: Worker, data: Float32Array | Uint8Array): Promise<void> {
   await worker.call('reserveRows', [data.byteLength]);
-  await send(worker, id, [bytesOf(data)]);
+  await send(worker, ROWS, [bytesOf(data)]);
 }
 
 function isGone(model?: Model): boolean {
-  return !model || ('index' in model ? model.index : model).byteLength === 0;
+  return !model || (!('translate' in model) && ('index' in model ? model.index : model).byteLength === 0);
 }
 
 /** Lets `give` hand a model over unless the worker has it, and returns its number. */
@@ -76,4 +77,11 @@ export function shareIndex(worker: Worker, index: PosteriorIndex): Promise<numbe
 export function shareLabels(worker: Worker, classifier: KnnClassifier, indexId: number): Promise<number> {
   const { codes, classCount } = classifier.electorate;
   return once(worker, classifier, (id) => worker.call('enrol', [id, indexId, codes, classCount]));
+}
+
+export function shareTranslator(worker: Worker, translator: Translator): Promise<number> {
+  return once(worker, translator, async (id) => {
+    await sendRows(worker, translator.file);
+    await worker.call('openTranslator', [id]);
+  });
 }

@@ -10,6 +10,7 @@ import type { Posteriors } from '../posteriors/row-buffer.js';
 import type { Mode } from '../posteriors/searcher.js';
 import { type Study, type Tally, type Trial, Validator } from '../posteriors/tuning/validator.js';
 import { Electorate } from '../posteriors/vote.js';
+import { type TranslateOptions, Translator } from '../translation/translator.js';
 import type { Matrix, RowRange } from '../types.js';
 import { CorpusTasks } from './corpus-tasks.js';
 
@@ -21,6 +22,7 @@ interface Held {
   arrays?: Uint8Array[];
   index?: PosteriorIndex;
   electorate?: Electorate;
+  translator?: Translator;
 }
 
 export class WorkerTasks extends CorpusTasks {
@@ -100,6 +102,15 @@ export class WorkerTasks extends CorpusTasks {
 
   study(study: Omit<Study, 'rows'>, rows: Omit<Posteriors, 'data'>): void {
     this.validator = new Validator({ ...study, rows: { ...rows, data: this.rows } });
+  }
+
+  /** The model file has been sent as the rows. */
+  openTranslator(id: number): void {
+    this.held.set(id, { translator: Translator.fromBytes(this.held.get(ROWS)!.arrays![0]) });
+  }
+
+  translate(id: number, lines: string[], options: TranslateOptions): string[] {
+    return this.held.get(id)!.translator!.translate(lines, { ...options, onProgress: this.progress });
   }
 
   tryOut(trials: Trial[]): Tally[] {

@@ -11,7 +11,6 @@ import { fitClassifier } from './build.js';
 import { inOrder } from './in-order.js';
 import { type ThreadOptions, coreCount, threadCount } from './pool.js';
 import { pool, sendRows } from './sharing.js';
-import { ROWS } from './tasks.js';
 
 /** A worker holds the rows, a fold's copy of them, and an index or two. */
 const COPIES = 6;
@@ -31,7 +30,7 @@ export async function tune<L extends Label = number>(
   const advance = counter(tuner.trialCount, options.onProgress);
   const report = await pool.run(count, options.signal, async (workers) => {
     for (const worker of workers) {
-      await sendRows(worker, ROWS, data);
+      await sendRows(worker, data);
       await worker.call('study', [study, { dim, input, utterances }]);
     }
     const rounds = tuner.rounds();

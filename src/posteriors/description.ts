@@ -33,6 +33,8 @@ function check({ dim, input, metric, levels, context, utterances }: Description,
 
 /** Refuses at once a file that is too short for what it describes. */
 export function readDescription(reader: ModelReader): { description: Description; shapes: PartRange[] } {
+  if (reader.next === 'translation')
+    throw new EarshotError('it is a translation model; give one from `earshot index` or `earshot tune`');
   const { parts: shapes, ...stored } = reader.json<Description & { parts: PartRange[] }>('index') ?? {};
   // Version 1 had neither a metric nor context.
   const description = { ...stored, metric: stored.metric ?? 'cosine' };

@@ -25,7 +25,7 @@ export const LONGEST_ALIGNED = 200;
 /** In one language, a longer stretch without a match is something missing, and not something misheard. */
 const LONGEST_GAP = 12;
 const MOST_CELLS = 6e8;
-const [ROUNDS, ROUNDS_APART] = [5, 1];
+const ROUNDS = 5;
 /** Translations share names and a few short words; even a poor recogniser gets more right than this. */
 const SHARED_IN_ONE_LANGUAGE = 0.35;
 
@@ -43,7 +43,7 @@ export function isOneLanguage(source: Lines, target: Lines): boolean {
 }
 
 /** A line of links is a source place and a target place for each. */
-function modelLinks(sourceLines: Lines, targetLines: Lines): Sequences {
+function modelLinks(sourceLines: Lines, targetLines: Lines, roundsApart = 1): Sequences {
   const fits = (line: number): boolean =>
     Math.max(sourceLines[line].length, targetLines[line].length) <= LONGEST_ALIGNED;
   const [source, target] = [sourceLines, targetLines].map((lines) =>
@@ -69,7 +69,7 @@ function modelLinks(sourceLines: Lines, targetLines: Lines): Sequences {
     inCalls(source, (from, to) => kernels.numberCells(aligner, from, to));
     kernels.startTraining(aligner, longest);
     for (let round = 0; round < ROUNDS; round++) {
-      inCalls(source, (from, to) => kernels.expectLinks(aligner, from, to, round >= ROUNDS_APART));
+      inCalls(source, (from, to) => kernels.expectLinks(aligner, from, to, round >= roundsApart));
       kernels.maximise(aligner);
     }
     inCalls(source, (from, to) => kernels.chooseLinks(aligner, from, to));
@@ -125,9 +125,11 @@ function editLinks(source: Lines, target: Lines): Sequences {
       [i, j] = [at + 1, partner + 1];
     }
   }
+  // Agreement favours one word for one, and would leave half of "twenty five" without its 25.
   const inGaps = modelLinks(
     gaps.map((gap) => gap.source),
     gaps.map((gap) => gap.target),
+    ROUNDS,
   );
   for (const [gap, { line, i, j }] of gaps.entries()) {
     const own = lineOf(inGaps, gap);

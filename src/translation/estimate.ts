@@ -113,11 +113,7 @@ export function prepareTargets(
   const lengths = Int32Array.from(corpora[0].source, ({ length }) => length).sort();
   const lines = [...corpora.flatMap(({ target }) => target), ...recipe.monolingual];
   return {
-    // A table or language model from elsewhere has the capitals that its own text had.
-    casing:
-      recipe.table || recipe.languageModel
-        ? { lineStart: false, sentenceStart: false }
-        : takeCapitals(lines, recipe.oneLanguage),
+    casing: takeCapitals(lines, recipe.oneLanguage),
     marks: marksOf(corpora),
     longestSentence: Math.min(LONGEST_ALIGNED, lengths[Math.floor(0.999 * lengths.length)]),
   };

@@ -159,7 +159,7 @@ export function train(options: TrainOptions): { translator: Translator; report: 
       translator: new Translator({ ...parts, settings }),
       report: { pairs, empty, oneLanguage, dev: null },
     };
-  const trial = new Translator({ ...parts, settings });
+  const trial = new Translator({ ...parts, settings }, new Uint8Array(0));
   const { weights, startScore, score } = mert({
     ...options,
     reference: dev.references,

@@ -1,7 +1,8 @@
 // Ordinary text in, ordinary text out.
 
-import type { Bytes } from '../formats/byte-reader.js';
-import { ModelReader, type Section, modelToBytes } from '../formats/model-file.js';
+import { ByteReader, type Bytes } from '../formats/byte-reader.js';
+import type { Checksum } from '../formats/checksum.js';
+import { ModelReader, modelToBytes } from '../formats/model-file.js';
 import { EarshotError, quote } from '../errors.js';
 import type { Progress } from '../types.js';
 import type { Candidate } from './candidates.js';
@@ -40,15 +41,22 @@ function cutOf({ tokens, phrases }: Decoded): [source: number, target: number] {
 }
 
 export class Translator {
-  readonly table: PhraseTable;
-  readonly languageModel: LanguageModel;
   readonly settings: Readonly<TranslatorSettings>;
+  /** @internal The model is kept packed, at a fifth of the size, since decoding needs only the decoder's copy. */
+  readonly file: Uint8Array;
   private readonly decoder: Decoder;
 
   /** @internal */
-  constructor({ table, languageModel, settings }: Model) {
-    [this.table, this.languageModel, this.settings] = [table, languageModel, settings];
+  constructor(model: Model, file = modelToBytes(sectionsOf(model))) {
+    const { table, languageModel, settings } = model;
+    [this.settings, this.file] = [settings, file];
     this.decoder = new Decoder(table, languageModel, { ...settings, copyAny: settings.oneLanguage });
+  }
+
+  /** Copies of the phrase table and the language model. */
+  unpack(): { table: PhraseTable; languageModel: LanguageModel } {
+    const { table, languageModel } = readModel(new ModelReader(this.file));
+    return { table, languageModel };
   }
 
   /** A line for each line. */
@@ -93,16 +101,18 @@ export class Translator {
 
   /** The model file. */
   toBytes(): Uint8Array {
-    return modelToBytes(this.sections());
+    return this.file.slice();
   }
 
   static fromBytes(bytes: Bytes): Translator {
-    return new Translator(readModel(new ModelReader(bytes)));
+    return Translator.read(bytes);
   }
 
   /** @internal */
-  sections(): Section[] {
-    return sectionsOf(this);
+  static read(bytes: Bytes, checksum?: Checksum): Translator {
+    const reader = new ByteReader(bytes);
+    const file = reader.takeRest('the model');
+    return new Translator(readModel(new ModelReader(file, checksum)), file);
   }
 }
 

@@ -42,6 +42,9 @@ test('it opens with the example running, fits a phone, and asks only its own sit
   const { page, requests, faults } = await open({ width: 360, height: 700 });
   await expectText(page, '#posterior-figures').toMatch(/Frames right[67]\d\.\d%/);
   await expectText(page, '#transcript-figures').toMatch(/Word error rate\d+\.\d%BLEU/);
+  await expect
+    .poll(() => page.inputValue('#restored'))
+    .toContain('Revenue grew 12% over last year. We opened four stores in Canada.');
   await page.click('#run');
   await expectText(page, '#timings').toMatch(/exact[\d,]+\d+×100.0%.*plain JavaScript/);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
@@ -63,6 +66,8 @@ test('a frame is chosen by keyboard or by click', async () => {
 
 test("dropped files are used, their markup stays text, and a damaged one gets the library's message", async () => {
   const { page, faults } = await open();
+  await drop(page, '#model', 'notes.txt', 'not a model');
+  await expectText(page, '#post-error').toMatch(/^notes.txt: this is not an earshot model/);
   await drop(page, '#queries', 'bad.csv', '0.1,0.9\n0.2,oops\n0.3,0.7\n');
   await expectText(page, '#posterior-error').toMatch(/^bad.csv: line 2 /);
   await drop(page, '#exemplars', 'rows.csv', '0.9,0.1\n0.2,0.8\n');

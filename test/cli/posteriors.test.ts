@@ -95,6 +95,8 @@ test.each([
   'score',
   'corpus',
   'lattice',
+  'train',
+  'translate',
 ])('the help of %s has examples', (command) => {
   expect(earshot(`${command} --help`)).toContain(`Examples:\n  earshot ${command}`);
 });

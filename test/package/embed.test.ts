@@ -18,11 +18,13 @@ afterAll(() => browser.close());
 
 const JOB = `
   const rows = readMatrix(new TextEncoder().encode('0.9,0.1\\n0.2,0.8\\n'));
+  if (tokenize('a.').length !== 2 || LanguageModel.train(['a']).counts[0] !== 4) throw new Error('no model');
   predict(KnnClassifier.fit(rows, ['a', 'b'], { k: 1 }), [0.3, 0.7]).then(([label]) =>
     console.log(label, resegment({ reference: ['x', 'y'], hypothesis: 'x y' }).segments.join('|')));`;
 const importing = (entry) => `
   import { KnnClassifier, resegment } from '${entry('index')}';
   import { readMatrix } from '${entry('formats')}';
+  import { LanguageModel, tokenize } from '${entry('translation')}';
   import { predict } from '${entry('parallel')}';${JOB}`;
 const PLOT =
   "import { bucketPlot } from 'earshot/plots'; if (!bucketPlot([[5]]).includes('1 kept')) throw new Error('no plot');";

@@ -60,7 +60,8 @@ test.each(['tarball', 'git'])('the package installs from a %s and runs the main 
     import { readMatrix } from 'earshot/formats';
     import { search } from 'earshot/parallel';
     import { bucketPlot } from 'earshot/plots';
-    export const later = [search, bucketPlot];
+    import { train } from 'earshot/translation';
+    export const later = [search, bucketPlot, train];
     import { loadModel } from 'earshot/node';
     export const label: string = KnnClassifier.fit(readMatrix(new Uint8Array()), ['a']).predict([1, 0])[0];
     export const model = loadModel('model');`,

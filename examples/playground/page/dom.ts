@@ -72,3 +72,23 @@ export function percent(fraction: number): string {
 export function whole(value: number): string {
   return Math.round(value).toLocaleString('en-US');
 }
+
+export function download(name: string, lines: readonly string[]): void {
+  const href = URL.createObjectURL(
+    new Blob(
+      lines.map((line) => `${line}\n`),
+      { type: 'text/plain' },
+    ),
+  );
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+/** Calls `use` when typing in the field `id` pauses. */
+export function onTyping(id: string, use: () => void): void {
+  let timer: ReturnType<typeof setTimeout>;
+  byId(id).addEventListener('input', () => {
+    clearTimeout(timer);
+    timer = setTimeout(use, 200);
+  });
+}

@@ -1,4 +1,5 @@
 import { startBenchmark } from './benchmark.js';
+import { startPostProcessing } from './post-processing.js';
 import { startPosteriors } from './posteriors.js';
 import { startTranscripts } from './transcripts.js';
 
@@ -7,5 +8,6 @@ for (const type of ['dragover', 'drop'] as const)
   addEventListener(type, (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault());
 
 startTranscripts();
+startPostProcessing();
 startBenchmark();
 await startPosteriors();

@@ -2,11 +2,21 @@
 
 import { type Edit, bleu, cer, chrf, nBest, resegment, ter, wer } from 'earshot';
 import { readTranscript } from 'earshot/formats';
-import { byId, element, nameFile, onFile, percent, reporting, showFigures, whole } from './dom.js';
+import {
+  byId,
+  download,
+  element,
+  nameFile,
+  onFile,
+  onTyping,
+  percent,
+  reporting,
+  showFigures,
+  whole,
+} from './dom.js';
 
 const ALERT = 'transcript-error';
 const MOST_LINES = 1000;
-const PAUSE_MS = 200;
 
 let segments: string[] = [];
 
@@ -48,25 +58,10 @@ function compare(): void {
   byId('cut').hidden = false;
 }
 
-function download(name: string, lines: readonly string[]): void {
-  const href = URL.createObjectURL(
-    new Blob(
-      lines.map((line) => `${line}\n`),
-      { type: 'text/plain' },
-    ),
-  );
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  URL.revokeObjectURL(href);
-}
-
 export function startTranscripts(): void {
   const update = (): Promise<void> => reporting(ALERT, compare);
-  let timer: ReturnType<typeof setTimeout>;
   for (const side of ['reference', 'hypothesis']) {
-    byId(side).addEventListener('input', () => {
-      clearTimeout(timer);
-      timer = setTimeout(update, PAUSE_MS);
-    });
+    onTyping(side, update);
     const open = (bytes: Uint8Array, name: string): void => {
       const pieces = [...readTranscript(bytes, { name })].filter(({ reference }) => !reference);
       const texts = pieces.map(({ text, lattice }) => (lattice ? (nBest(lattice, 1)[0]?.text ?? '') : text));
