@@ -179,6 +179,13 @@ function noteWeight(side: Side, pair: i32, start: i32, end: i32): void {
   side.weights[pair] = max(side.weights[pair], <f32>(side.sums[end] - side.sums[start]));
 }
 
+function countPair(extractor: Extractor, source: i32, target: i32): i32 {
+  const pair = extractor.pairs.add(source, target);
+  if (pair == extractor.counts.length) extractor.counts.push(0);
+  extractor.counts.items[pair]++;
+  return pair;
+}
+
 /** Counts a source phrase with the target words from `low` to `high`, and with any unlinked ones beside them. */
 function countPairs(
   extractor: Extractor,
@@ -201,17 +208,15 @@ function countPairs(
       if (last > high && target.partners[last] > 0) break;
       node = target.phrases.add(node, words[last]);
       if (last < high) continue;
-      const pair = extractor.pairs.add(phrase, node);
-      if (pair == extractor.counts.length) extractor.counts.push(0);
-      extractor.counts.items[pair]++;
+      const pair = countPair(extractor, phrase, node);
       noteWeight(extractor.source, pair, start, end);
       noteWeight(target, pair, first, last + 1);
     }
   }
 }
 
-/** The second pass. */
-export function extractPairs(extractor: Extractor, from: i32, to: i32): void {
+/** The second pass. With `deletions`, an unlinked source word is paired with the empty phrase. */
+export function extractPairs(extractor: Extractor, from: i32, to: i32, deletions: bool): void {
   const source = extractor.source;
   const target = extractor.target;
   for (let line = from; line < to; line++) {
@@ -233,6 +238,11 @@ export function extractPairs(extractor: Extractor, from: i32, to: i32): void {
         phrase = source.phrases.add(phrase, words[end - 1]);
         low = min(low, source.lows[end - 1]);
         high = max(high, source.highs[end - 1]);
+        if (high < 0 && deletions && end == start + 1) {
+          const pair = countPair(extractor, phrase, 0);
+          noteWeight(source, pair, start, end);
+          noteWeight(target, pair, 0, 0);
+        }
         if (high < 0) continue;
         if (high - low >= extractor.longest) break;
         let consistent = true;

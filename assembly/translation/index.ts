@@ -11,7 +11,7 @@ export {
   maximise,
   numberCells,
   startTraining,
-} from './ibm2';
+} from './align';
 export { estimateNgrams } from './kneser-ney';
 export { decode } from './n-best';
 export { MEMO_BYTES, linkNgrams, scoreSentence } from './ngrams';

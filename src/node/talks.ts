@@ -230,7 +230,7 @@ function openJoined(sources: TalkSources): Talks {
   };
 }
 
-/** Talks to iterate over. Only the one in hand is in memory. */
+/** Talks to iterate over. They are read as they are asked for. */
 export function openTalks(sources: TalkSources): Talks {
   const { manifest, transcript, asr, translation } = sources;
   if (!manifest && !transcript)

@@ -1,4 +1,4 @@
-// Word alignment, by IBM model 2 between two languages and from the edit-distance path within one.
+// Word alignment, by IBM model 2 and an HMM between two languages and from the edit-distance path within one.
 
 import { EarshotError, formatCount } from '../errors.js';
 import { Lexicon, lineStarts } from '../text/lexicon.js';
@@ -25,7 +25,10 @@ export const LONGEST_ALIGNED = 200;
 /** In one language, a longer stretch without a match is something missing, and not something misheard. */
 const LONGEST_GAP = 12;
 const MOST_CELLS = 6e8;
-const ROUNDS = 5;
+/** The rounds of training: which model, and whether the two directions must agree. */
+const BETWEEN_LANGUAGES = ['ibm', 'ibm agreed', 'ibm agreed', 'hmm agreed', 'hmm agreed', 'hmm agreed'];
+/** Agreement favours one word for one, and would leave half of "twenty five" without its 25. */
+const IN_GAPS = ['ibm', 'ibm', 'ibm', 'ibm', 'ibm'];
 /** Translations share names and a few short words; even a poor recogniser gets more right than this. */
 const SHARED_IN_ONE_LANGUAGE = 0.35;
 
@@ -43,7 +46,7 @@ export function isOneLanguage(source: Lines, target: Lines): boolean {
 }
 
 /** A line of links is a source place and a target place for each. */
-function modelLinks(sourceLines: Lines, targetLines: Lines, roundsApart = 1): Sequences {
+function modelLinks(sourceLines: Lines, targetLines: Lines, rounds = BETWEEN_LANGUAGES): Sequences {
   const fits = (line: number): boolean =>
     Math.max(sourceLines[line].length, targetLines[line].length) <= LONGEST_ALIGNED;
   const [source, target] = [sourceLines, targetLines].map((lines) =>
@@ -68,11 +71,13 @@ function modelLinks(sourceLines: Lines, targetLines: Lines, roundsApart = 1): Se
     );
     inCalls(source, (from, to) => kernels.numberCells(aligner, from, to));
     kernels.startTraining(aligner, longest);
-    for (let round = 0; round < ROUNDS; round++) {
-      inCalls(source, (from, to) => kernels.expectLinks(aligner, from, to, round >= roundsApart));
+    for (const round of rounds) {
+      inCalls(source, (from, to) =>
+        kernels.expectLinks(aligner, from, to, round.endsWith('agreed'), round.startsWith('hmm')),
+      );
       kernels.maximise(aligner);
     }
-    inCalls(source, (from, to) => kernels.chooseLinks(aligner, from, to));
+    inCalls(source, (from, to) => kernels.chooseLinks(aligner, from, to, rounds.at(-1)!.startsWith('hmm')));
     const starts = new Int32Array(sourceLines.length + 1);
     starts.set(workspace.integers(kernels.linkEndsOf(aligner) >>> 0, sourceLines.length), 1);
     return { ids: listOf(workspace, kernels.linksOf(aligner)).slice(), starts };
@@ -125,11 +130,10 @@ function editLinks(source: Lines, target: Lines): Sequences {
       [i, j] = [at + 1, partner + 1];
     }
   }
-  // Agreement favours one word for one, and would leave half of "twenty five" without its 25.
   const inGaps = modelLinks(
     gaps.map((gap) => gap.source),
     gaps.map((gap) => gap.target),
-    ROUNDS,
+    IN_GAPS,
   );
   for (const [gap, { line, i, j }] of gaps.entries()) {
     const own = lineOf(inGaps, gap);

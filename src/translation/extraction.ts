@@ -18,6 +18,8 @@ export interface ExtractionOptions {
   mostTargets?: number;
   /** Discounts the phrase probabilities as Kneser-Ney does. Default true. */
   smooth?: boolean;
+  /** Lets a word that has gone unlinked three times or more translate as nothing. `train` does, between languages. */
+  deletions?: boolean;
 }
 
 /** For each phrase of one side: its pairs' counts summed, and their number. */
@@ -70,7 +72,7 @@ export function extractPairs(
       longestSingleton,
     );
     inCalls(source, (from, to) => kernels.survey(extractor, from, to));
-    inCalls(source, (from, to) => kernels.extractPairs(extractor, from, to));
+    inCalls(source, (from, to) => kernels.extractPairs(extractor, from, to, options.deletions ?? false));
 
     // The builder borrows another workspace, so this one does not grow under these views.
     const pairs = pairsOf(workspace, field(workspace, extractor, 0));
@@ -114,7 +116,12 @@ export function extractPairs(
         const phrase = inverse.wordsOf(node);
         const kept: [pair: number, features: number[]][] = [];
         for (const pair of lineOf(groups, node))
-          if (counts[pair] > 1 || phrase.length <= longestSingleton) kept.push([pair, featuresOf(pair)]);
+          if (
+            pairs[2 * pair + 1] === 0
+              ? counts[pair] >= 3
+              : counts[pair] > 1 || phrase.length <= longestSingleton
+          )
+            kept.push([pair, featuresOf(pair)]);
         if (kept.length > most) kept.sort((a, b) => merit(b[1]) - merit(a[1])).length = most;
         for (const [pair, features] of kept)
           builder.add(phrase, direct.wordsOf(pairs[2 * pair + 1]), features);

@@ -138,6 +138,7 @@ export function train(options: TrainOptions): { translator: Translator; report: 
       .map(tokenize)
       .filter(({ length }) => length > 0),
     longestSingleton: options.longestSingleton ?? 2,
+    deletions: options.deletions ?? !oneLanguage,
     mostTargets: options.mostTargets ?? 30,
   };
   const search = checkSearch(options, oneLanguage ? { distortionLimit: 0 } : {});

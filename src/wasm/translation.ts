@@ -18,9 +18,9 @@ export interface TranslationKernels {
   createAligner(source: Pointer, target: Pointer, longest: number, cells: number): Pointer;
   numberCells(aligner: Pointer, from: number, to: number): void;
   startTraining(aligner: Pointer, longest: number): void;
-  expectLinks(aligner: Pointer, from: number, to: number, agree: boolean): void;
+  expectLinks(aligner: Pointer, from: number, to: number, agree: boolean, hmm: boolean): void;
   maximise(aligner: Pointer): void;
-  chooseLinks(aligner: Pointer, from: number, to: number): void;
+  chooseLinks(aligner: Pointer, from: number, to: number, hmm: boolean): void;
   linksOf(aligner: Pointer): Pointer;
   linkEndsOf(aligner: Pointer): Pointer;
 
@@ -33,7 +33,7 @@ export interface TranslationKernels {
     longestSingle: number,
   ): Pointer;
   survey(extractor: Pointer, from: number, to: number): void;
-  extractPairs(extractor: Pointer, from: number, to: number): void;
+  extractPairs(extractor: Pointer, from: number, to: number, deletions: boolean): void;
 
   decode(model: Pointer, sentence: Pointer, count: number): Pointer;
   findBends(candidates: Pointer, weights: Pointer, direction: Pointer, reach: number): void;

@@ -1,8 +1,9 @@
-// Word alignment by IBM model 2 with a diagonal prior (Dyer et al. 2013), in both directions at once, so that
-// the two can be trained to agree (Liang et al. 2006). Side 0 is the source, and a direction is named for the
-// side whose words it explains. A sentence pair's cells are a row for each source word.
+// Word alignment by IBM model 2 with a diagonal prior (Dyer et al. 2013) and then by an HMM, in both directions at
+// once, so that the two can be trained to agree (Liang et al. 2006). A direction is named for the side whose words it
+// explains. A sentence pair's cells are a row for each source word.
 
 import { Span } from '../span';
+import { forwardBackward } from './hmm';
 import { create, room, zeros } from './host';
 import { Lines, List } from './list';
 import { PairTable, createPairs } from './pair-table';
@@ -37,6 +38,7 @@ export class Aligner {
   /** The pair of words in each cell, and where each line's cells start. */
   cells: Span<i32>;
   firstCells: Span<i32>;
+  /** By cell; or the HMM's scratch. */
   priors: Span<f32>;
   marks: Span<u8>;
   /** The result: a source place and a target place for each link, and where each line's end. */
@@ -68,7 +70,7 @@ export function createAligner(source: Lines, target: Lines, longest: i32, cellCo
   aligner.pairs = createPairs(cellCount / 16);
   aligner.cells = room<i32>(cellCount);
   aligner.firstCells = zeros<i32>(source.count + 1);
-  aligner.priors = room<f32>(longest * longest);
+  aligner.priors = room<f32>((longest + 5) * (longest + 1));
   aligner.marks = room<u8>((longest + 2) * (longest + 4));
   aligner.links = List.create<i32>(2 * source.starts[source.count]);
   aligner.linkEnds = room<i32>(source.count);
@@ -93,25 +95,54 @@ export function startTraining(aligner: Aligner, longest: i32): void {
   aligner.target = createDirection(aligner.target.text, aligner.pairs.size, longest);
 }
 
-/** A word's cells are `count` in number and `step` apart, and the next word's start `stride` on. */
-function explain(aligner: Aligner, side: Direction, line: i32, count: i32, step: i32, stride: i32): void {
-  const cells = aligner.cells.from(aligner.firstCells[line]);
-  const words = side.text.words(line);
+function weighByPriors(
+  aligner: Aligner,
+  side: Direction,
+  words: i32,
+  count: i32,
+  step: i32,
+  stride: i32,
+): void {
   const links = side.links;
-  for (let word = 0; word < side.text.lengthOf(line); word++) {
+  for (let word = 0; word < words; word++) {
     let priors: f32 = 0;
     let sum: f32 = 0;
-    let best = word * stride;
     for (let i = 0, at = word * stride; i < count; i++, at += step) {
       priors += aligner.priors[at];
-      sum += links[at] = aligner.priors[at] * side.chances[cells[at]];
-      best = links[at] > links[best] ? at : best;
+      sum += links[at] *= aligner.priors[at];
     }
-    const alone = (side.aloneChances[words[word]] * priors * ALONE) / (1 - ALONE);
-    side.best[word] = count > 0 && links[best] > alone ? (best - word * stride) / step : -1;
+    const alone = (side.alone[word] * priors * ALONE) / (1 - ALONE);
     const scale: f32 = 1 / (sum + alone + 1e-30);
     side.alone[word] = alone * scale;
     for (let i = 0, at = word * stride; i < count; i++, at += step) links[at] *= scale;
+  }
+}
+
+/** A word's cells are `count` in number and `step` apart, and the next word's start `stride` on. */
+function explain(
+  aligner: Aligner,
+  side: Direction,
+  line: i32,
+  count: i32,
+  step: i32,
+  stride: i32,
+  hmm: bool,
+): void {
+  const cells = aligner.cells.from(aligner.firstCells[line]);
+  const words = side.text.lengthOf(line);
+  const links = side.links;
+  for (let at = 0; at < words * count; at++) links[at] = side.chances[cells[at]];
+  for (let word = 0; word < words; word++) side.alone[word] = side.aloneChances[side.text.words(line)[word]];
+  if (hmm && count > 0) forwardBackward(links, side.alone, words, count, step, stride, aligner.priors);
+  else weighByPriors(aligner, side, words, count, step, stride);
+  for (let word = 0; word < words; word++) {
+    let most = side.alone[word];
+    side.best[word] = -1;
+    for (let i = 0, at = word * stride; i < count; i++, at += step) {
+      if (links[at] <= most) continue;
+      most = links[at];
+      side.best[word] = i;
+    }
   }
 }
 
@@ -119,9 +150,7 @@ function placeWords(side: Direction, count: i32): void {
   for (let i = 0; i < count; i++) side.places[i] = Mathf.exp((TENSION * (<f32>i + 0.5)) / <f32>count);
 }
 
-function explainBoth(aligner: Aligner, line: i32): void {
-  const rows = aligner.source.text.lengthOf(line);
-  const columns = aligner.target.text.lengthOf(line);
+function findPriors(aligner: Aligner, rows: i32, columns: i32): void {
   placeWords(aligner.source, rows);
   placeWords(aligner.target, columns);
   for (let i = 0; i < rows; i++) {
@@ -131,8 +160,14 @@ function explainBoth(aligner: Aligner, line: i32): void {
       aligner.priors.setVector(i * columns + j, f32x4.div(f32x4.pmin(own, others), f32x4.pmax(own, others)));
     }
   }
-  explain(aligner, aligner.source, line, columns, 1, columns);
-  explain(aligner, aligner.target, line, rows, columns, 1);
+}
+
+function explainBoth(aligner: Aligner, line: i32, hmm: bool): void {
+  const rows = aligner.source.text.lengthOf(line);
+  const columns = aligner.target.text.lengthOf(line);
+  if (!hmm) findPriors(aligner, rows, columns);
+  explain(aligner, aligner.source, line, columns, 1, columns, hmm);
+  explain(aligner, aligner.target, line, rows, columns, 1, hmm);
 }
 
 function collect(aligner: Aligner, side: Direction, other: Direction, line: i32, agree: bool): void {
@@ -145,9 +180,9 @@ function collect(aligner: Aligner, side: Direction, other: Direction, line: i32,
 }
 
 /** The expectation step for some lines. With `agree`, a link counts as far as both directions believe in it. */
-export function expectLinks(aligner: Aligner, from: i32, to: i32, agree: bool): void {
+export function expectLinks(aligner: Aligner, from: i32, to: i32, agree: bool, hmm: bool): void {
   for (let line = from; line < to; line++) {
-    explainBoth(aligner, line);
+    explainBoth(aligner, line, hmm);
     collect(aligner, aligner.source, aligner.target, line, agree);
     collect(aligner, aligner.target, aligner.source, line, agree);
   }
@@ -172,9 +207,9 @@ export function maximise(aligner: Aligner): void {
   normalise(aligner.target, aligner.pairs, words, aligner.source.text.vocabulary);
 }
 
-export function chooseLinks(aligner: Aligner, from: i32, to: i32): void {
+export function chooseLinks(aligner: Aligner, from: i32, to: i32, hmm: bool): void {
   for (let line = from; line < to; line++) {
-    explainBoth(aligner, line);
+    explainBoth(aligner, line, hmm);
     const rows = aligner.source.text.lengthOf(line);
     const columns = aligner.target.text.lengthOf(line);
     symmetrise(aligner.source.best, rows, aligner.target.best, columns, aligner.marks, aligner.links);
