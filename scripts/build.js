@@ -108,6 +108,10 @@ const bundles = [
   }),
 ];
 
+// No chunk has side effects, so a bare import of one would only cost time, and draw warnings from users' bundlers.
+for (const path of bundles.flatMap(({ metafile }) => Object.keys(metafile.outputs)))
+  writeFileSync(path, readFileSync(path, 'utf8').replace(/import"\.\/(cli\/)?chunk-\w+\.js";/g, ''));
+
 const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
 const notices = [...folders].flatMap((folder) =>

@@ -48,20 +48,12 @@ function folderOfFiles() {
   );
   const trainOn = ({ train, dev }: Task): { seconds: number; megabytes: number } =>
     runCommand(
-      ...[
-        'train',
-        '--source',
-        file('source', train.source),
-        '--target',
-        file('target', train.target),
-        '-o',
-        path('model'),
-      ],
-      ...[
-        '--dev-source',
-        file('dev', dev.source),
-        ...dev.target.flatMap((lines, i) => ['--dev-target', file(`dev${i}`, lines)]),
-      ],
+      'train',
+      `--source=${file('source', train.source)}`,
+      `--target=${file('target', train.target)}`,
+      `--output=${path('model')}`,
+      `--dev-source=${file('dev', dev.source)}`,
+      ...dev.target.map((lines, i) => `--dev-target=${file(`dev${i}`, lines)}`),
     );
   return { folder, path, file, trainOn };
 }
