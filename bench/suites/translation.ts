@@ -14,7 +14,7 @@ type Row = Table['rows'][number];
 
 const PAPER_PAIRS = 140_000;
 
-/** Moses2 at commit 3445289 with fast_align, KenLM and MERT, on the same splits. From another run, on a faster processor. */
+/** Moses2 at commit 3445289 with fast_align, KenLM and MERT, on the same splits. From another run. */
 const MOSES = {
   translation: [
     { BLEU: 26.65, TER: 65.56 },

@@ -9,8 +9,8 @@ import { examples, threadsOption } from './options.js';
 import { checkPaths, isStandardOutput } from './print.js';
 import { addSearchOptions } from './search-settings.js';
 
-/** Characters that repay loading the model in one more worker. */
-const CHARACTERS_A_THREAD = 60_000;
+/** Characters that repay loading a model in one more worker. Reordering makes each take longer. */
+const [MONOTONE_CHARACTERS, REORDERED_CHARACTERS] = [350_000, 120_000];
 
 interface Options extends TranslateOptions, ThreadOptions {
   input: string;
@@ -19,11 +19,16 @@ interface Options extends TranslateOptions, ThreadOptions {
 
 /** A line is answered as soon as it has come, so that the command can sit in a pipe. */
 async function* translated(translators: Translator[], options: Options): AsyncGenerator<string> {
-  let seen = 0;
-  for (let lines of streamFile(options.input, (source) => readLineBlocks(source, true))) {
+  let [seen, size] = [0, 0];
+  for (let lines of streamFile(options.input, (source) => {
+    size = source.size ?? 0;
+    return readLineBlocks(source, true);
+  })) {
     for (const line of lines) seen += line.length;
-    const threads = options.threads ?? Math.min(coreCount(), Math.floor(seen / CHARACTERS_A_THREAD));
     for (const translator of translators) {
+      const reorders = options.distortionLimit ?? translator.settings.distortionLimit;
+      const worth = Math.max(seen, size) / (reorders ? REORDERED_CHARACTERS : MONOTONE_CHARACTERS);
+      const threads = options.threads ?? Math.min(coreCount(), Math.floor(worth));
       lines =
         threads > 1 && lines.length > 1
           ? await (

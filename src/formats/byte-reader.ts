@@ -64,6 +64,11 @@ export class ByteReader {
     return this.size - this.position;
   }
 
+  /** Whether views of what was taken are overwritten by later reads. */
+  get streams(): boolean {
+    return this.source !== undefined;
+  }
+
   get atEnd(): boolean {
     return this.peek(1).length === 0;
   }

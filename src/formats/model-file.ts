@@ -101,28 +101,40 @@ export class ModelReader {
 
   /** Reads the next section into `target`, which must be its size. */
   into<T extends ArrayBufferView>(name: string, target: T): T {
+    this.open(name);
+    if (this.size !== target.byteLength) throw damagedModel(`section ${quote(name)} has the wrong size`);
+    this.check(name, bytesOf(target), (piece) => this.reader.fill(piece));
+    return target;
+  }
+
+  /** A view of the input, if that is an array. */
+  bytes(name: string): Uint8Array {
+    this.open(name);
+    const taken = this.reader.take(this.size);
+    return this.check(name, this.reader.streams ? taken.slice() : taken);
+  }
+
+  private open(name: string): void {
     if (this.next !== name)
       throw damagedModel(`section ${quote(this.next)} stands where ${quote(name)} should`);
-    if (this.size !== target.byteLength) throw damagedModel(`section ${quote(name)} has the wrong size`);
+  }
+
+  private check(name: string, payload: Uint8Array, fill?: (piece: Uint8Array) => void): Uint8Array {
     let sum = 0;
     for (let at = 0; at < this.size; at += PIECE) {
-      const piece = bytesOf(target).subarray(at, at + PIECE);
-      this.reader.fill(piece);
+      const piece = payload.subarray(at, at + PIECE);
+      fill?.(piece);
       sum = this.checksum(piece, sum);
     }
     if (sum !== viewOf(this.reader.take(4)).getUint32(0, true)) {
       throw damagedModel(`section ${quote(name)} fails its checksum`);
     }
     if (name !== END) this.readHeader();
-    return target;
-  }
-
-  bytes(name: string): Uint8Array {
-    return this.into(name, allocateArray(Uint8Array, this.size, `section ${quote(name)}`));
+    return payload;
   }
 
   json<T>(name: string): T {
-    const text = new TextDecoder().decode(this.bytes(name));
+    const text = new TextDecoder().decode(new Uint8Array(this.bytes(name)));
     try {
       return JSON.parse(text) as T;
     } catch {

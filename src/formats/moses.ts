@@ -40,7 +40,9 @@ export function* readMoses(input: Bytes): Generator<PhrasePair, void> {
     const features = cells.map((cell) => {
       const score = parseNumber(cell)!;
       if (score >= 0 && score < 1e30) return Math.max(Math.log(score), LOG_FLOOR);
-      throw lineError(line, `has the score ${quote(cell)}; give probabilities, not their logarithms`);
+      const mend =
+        score < 0 ? 'give probabilities, not their logarithms' : 'give a probability, such as 0.25';
+      throw lineError(line, `has the score ${quote(cell)}; ${mend}`);
     });
     yield { source, target, features };
   }

@@ -15,18 +15,14 @@ export function packIntegers(values: ArrayLike<number>, deltas = false): Uint8Ar
   return bytes.slice(0, at);
 }
 
-/** Each value is multiplied by `unit`. */
+/** Fills `values`. Each is multiplied by `unit`. */
 export function unpackIntegers<T extends Int32Array | Float32Array>(
   bytes: Uint8Array,
-  count: number,
-  type: new (length: number) => T,
+  values: T,
   { deltas = false, unit = 1 } = {},
 ): T {
-  if (!Number.isInteger(count) || count < 0 || count > bytes.length)
-    throw damagedModel('a list has the wrong length');
-  const values = new type(count);
   let at = 0;
-  for (let i = 0, last = 0; i < count; i++) {
+  for (let i = 0, last = 0; i < values.length; i++) {
     let byte = bytes[at++];
     let zigzag = byte & 127;
     for (let shift = 7; byte > 127; shift += 7) zigzag |= ((byte = bytes[at++]) & 127) << shift;

@@ -295,7 +295,7 @@ export class PosteriorIndex {
     const buckets = bucketCount(description);
     const kept = {
       sizes: reader.into('bucketSizes', new Int32Array(buckets)),
-      keys: reader.bytes('bucketKeys'),
+      keys: new Uint8Array(reader.bytes('bucketKeys')),
     };
     const parts = shapes.map((shape) => {
       const part = layOutPart(shape, description, buckets);

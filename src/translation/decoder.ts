@@ -41,6 +41,8 @@ export interface DecoderSettings extends SearchSettings {
   copyAny?: boolean;
   /** Tokens of the language model that may be inserted after any phrase. */
   marks?: readonly string[];
+  /** @internal Where the table and the language model were read into. */
+  workspace?: TranslationWorkspace;
 }
 
 export interface Translation {
@@ -107,7 +109,7 @@ export class Decoder {
     const kinds = Uint8Array.from(this.targetWords.words, (word) => (isTerminal(word) ? TERMINAL : 0));
     for (const mark of marks) kinds[mark] |= INSERTABLE;
 
-    const workspace = (this.workspace = translationModule().acquire(0));
+    const workspace = (this.workspace = settings.workspace ?? translationModule().acquire(0));
     const [targets, estimates] = [workspace.put(pairs.targets.ids), workspace.allocate(4 * table.size)];
     const ids = pairs.targetWords.map((word) => this.targetWords.add(word));
     const placed = workspace.integers(targets, pairs.targets.ids.length);

@@ -3,6 +3,7 @@
 import { EarshotError } from '../errors.js';
 import { type ModelReader, type Section, damagedModel, jsonSection } from '../formats/model-file.js';
 import { packIntegers, unpackIntegers } from '../formats/packed-integers.js';
+import type { TranslationWorkspace } from '../wasm/translation.js';
 import type { Casing } from './casing.js';
 import { type SearchSettings, checkSearch } from './decoder.js';
 import { LanguageModel } from './language-model.js';
@@ -82,29 +83,44 @@ function isWordList(words: unknown): boolean {
   return Array.isArray(words) && words.every((word) => typeof word === 'string' && word);
 }
 
-export function readModel(reader: ModelReader): Model {
+/** A decoder's tables take at most this many times the model's arrays, and this many bytes more. */
+const [DECODER_GROWTH, DECODER_EXTRA] = [3, 2 ** 22];
+
+/** With a `workspace`, the arrays lie in it, and are good only for making one decoder there. */
+export function readModel(reader: ModelReader, workspace?: TranslationWorkspace): Model {
+  let values = 0;
   if (reader.next === 'index')
     throw new EarshotError('it is a model of posteriors; give one from `earshot train`');
   const { sizes, ...settings } = reader.json<Description>('translation') ?? {};
   const vocabularies = reader.json<string[][]>('words');
   try {
-    toVector(settings.weights, Math.min(sizes.width, 1000));
+    const { ngrams, phrases, pairs, targets, width } = sizes;
+    toVector(settings.weights, Math.min(width, 1000));
     Object.assign(settings, checkSearch(settings));
     if (
       vocabularies.length !== 3 ||
       ![...vocabularies, settings.marks].every(isWordList) ||
       !settings.casing ||
-      !(sizes.phrases > 0)
+      !(phrases > 0) ||
+      ![ngrams, phrases, pairs, targets, width].every((size) => Number.isInteger(size) && size >= 0)
     )
       throw new TypeError();
+    values = 4 * ngrams + 3 * phrases + pairs * (width + 1) + targets;
   } catch {
     throw damagedModel('its description is malformed');
   }
   const [words, sourceWords, targetWords] = vocabularies;
+  reader.expect(values);
+  // Growth would empty the views of the arrays, so it all comes first.
+  workspace?.reserve(DECODER_GROWTH * 4 * values + DECODER_EXTRA + vocabularies[0].length);
+  const room = (count: number): Int32Array =>
+    workspace?.integers(workspace.allocate(4 * count), count) ?? new Int32Array(count);
   const integers = (name: string, count: number, deltas = false): Int32Array =>
-    unpackIntegers(reader.bytes(name), count, Int32Array, { deltas });
-  const logarithms = (name: string, count: number, unit: number): Float32Array =>
-    unpackIntegers(reader.bytes(name), count, Float32Array, { unit });
+    unpackIntegers(reader.bytes(name), room(count), { deltas });
+  const logarithms = (name: string, count: number, unit: number): Float32Array => {
+    const { buffer, byteOffset } = room(count);
+    return unpackIntegers(reader.bytes(name), new Float32Array(buffer, byteOffset, count), { unit });
+  };
   const languageModel = new LanguageModel({
     words,
     parents: integers('ngramParents', sizes.ngrams, true),

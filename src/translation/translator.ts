@@ -5,6 +5,7 @@ import type { Checksum } from '../formats/checksum.js';
 import { ModelReader, modelToBytes } from '../formats/model-file.js';
 import { EarshotError, quote } from '../errors.js';
 import type { Progress } from '../types.js';
+import { type TranslationWorkspace, translationModule } from '../wasm/translation.js';
 import type { Candidate } from './candidates.js';
 import { putCapitals } from './casing.js';
 import { type Decoded, Decoder, type SearchSettings, checkSearch } from './decoder.js';
@@ -47,10 +48,14 @@ export class Translator {
   private readonly decoder: Decoder;
 
   /** @internal */
-  constructor(model: Model, file = modelToBytes(sectionsOf(model))) {
+  constructor(model: Model, file = modelToBytes(sectionsOf(model)), workspace?: TranslationWorkspace) {
     const { table, languageModel, settings } = model;
     [this.settings, this.file] = [settings, file];
-    this.decoder = new Decoder(table, languageModel, { ...settings, copyAny: settings.oneLanguage });
+    this.decoder = new Decoder(table, languageModel, {
+      ...settings,
+      copyAny: settings.oneLanguage,
+      workspace,
+    });
   }
 
   /** Copies of the phrase table and the language model. */
@@ -112,7 +117,8 @@ export class Translator {
   static read(bytes: Bytes, checksum?: Checksum): Translator {
     const reader = new ByteReader(bytes);
     const file = reader.takeRest('the model');
-    return new Translator(readModel(new ModelReader(file, checksum)), file);
+    const workspace = translationModule().acquire(0);
+    return new Translator(readModel(new ModelReader(file, checksum), workspace), file, workspace);
   }
 }
 

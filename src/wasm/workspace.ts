@@ -82,8 +82,14 @@ export class Workspace<Kernels> {
     return start;
   }
 
-  /** Copies an array in. */
+  /** Grows now, so that views stay good while this many more bytes are allocated. */
+  reserve(bytes: number): void {
+    this.top = this.allocate(bytes);
+  }
+
+  /** Copies an array in, unless it is here already. */
   put(array: ArrayBufferView): Pointer {
+    if (array.buffer === this.i32.buffer) return array.byteOffset;
     const pointer = this.allocate(array.byteLength);
     this.bytes(pointer, array.byteLength).set(
       new Uint8Array(array.buffer, array.byteOffset, array.byteLength),
