@@ -115,7 +115,7 @@ test('a damaged model is refused, and under right checksums it is refused or har
     expect(() => Translator.fromBytes(stored.subarray(0, at))).toThrow(EarshotError);
     const reader = new ModelReader(stored);
     const sections = [];
-    while (reader.next !== 'end') sections.push([reader.next, reader.bytes(reader.next)]);
+    while (reader.next !== 'end') sections.push([reader.next, reader.bytes(reader.next).slice()]);
     const [, bytes] = sections[trial % sections.length];
     bytes[Math.floor(random() * bytes.length)] ^= 1 << Math.floor(random() * 7);
     try {
