@@ -3,10 +3,12 @@ export type { LevelStatistics } from './posteriors/buckets.js';
 export { type FitOptions, KnnClassifier, type PredictOptions } from './posteriors/classifier.js';
 export type { Context } from './posteriors/context/offsets.js';
 export type { Confusion, Evaluation } from './posteriors/evaluation.js';
+export type { Ids } from './posteriors/ids.js';
 export type { LabelList } from './posteriors/labels.js';
 export type { Rows } from './posteriors/matrix.js';
 export type { Neighbours } from './posteriors/neighbours.js';
 export {
+  type AddOptions,
   type BuildOptions,
   PosteriorIndex,
   type SearchCost,

@@ -1,7 +1,7 @@
 // What makes a list of segments sound. The parser and the readers share it.
 
 import { EarshotError, formatCount, quote } from './errors.js';
-import type { Label, Matrix, Segment } from './types.js';
+import type { Label, Matrix, RowRange, Segment } from './types.js';
 
 /** The place of the utterance that holds a row. */
 export function utteranceAt(utterances: readonly { end: number }[], row: number): number {
@@ -12,6 +12,10 @@ export function utteranceAt(utterances: readonly { end: number }[], row: number)
     else high = middle;
   }
   return low;
+}
+
+export function shiftRanges<T extends RowRange>(ranges: readonly T[], by: number): T[] {
+  return ranges.map((range) => ({ ...range, start: range.start + by, end: range.end + by }));
 }
 
 /** Segments may come in any order and leave gaps. `nameOf` says where the i-th was given. */

@@ -8,6 +8,9 @@ export interface Matrix {
   utterances?: Utterance[];
   /** The name of each class. */
   columns?: string[];
+  /** @internal Where these are some of a file's rows: the number of the first, and how many it has in all. */
+  firstRow?: number;
+  totalRows?: number;
 }
 
 export interface Quantized {
@@ -22,6 +25,12 @@ export interface Quantized {
 export interface RowRange {
   start: number;
   end: number;
+}
+
+/** Part `index` of `count`, from 1. */
+export interface Shard {
+  index: number;
+  count: number;
 }
 
 export interface Utterance extends RowRange {

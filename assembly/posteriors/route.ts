@@ -34,7 +34,7 @@ export function hashBuckets(buckets: Buckets, bits: i32): void {
 
 /**
  * For each row, the finest bucket from `finest` down to `coarsest` bits that has the row's own key,
- * else the one of `coarsest` bits with the nearest key, else -1.
+ * else, with `nearest`, the one of `coarsest` bits with the nearest key, else -1.
  */
 export function route(
   buckets: Buckets,
@@ -42,6 +42,7 @@ export function route(
   count: i32,
   finest: i32,
   coarsest: i32,
+  nearest: bool,
   key: Span<u8>,
   chosen: Span<i32>,
 ): void {
@@ -55,7 +56,7 @@ export function route(
       packKey(rows.from(i * dim), dim, bits, key);
       bucket = buckets.table.find(hashKey(key, dim, bits));
     }
-    if (bucket < 0 && kept > 0) {
+    if (bucket < 0 && kept > 0 && nearest) {
       bucket = first + nearestKey(key, keyBytes(dim, coarsest), keys, buckets.sizes.from(first), kept);
     }
     chosen[i] = bucket;

@@ -6,8 +6,8 @@
 // The hot loops test at the bottom: otherwise V8 moves their address arithmetic into the body.
 
 import { Span } from '../span';
-import { laneBits, leastUnsigned } from '../lanes';
-import { keyOf, offer, worstDistance } from './top-k';
+import { hasBit, laneBits, leastUnsigned } from '../lanes';
+import { neighbourKey, offer, worstDistance } from './top-k';
 import { FAN, NONE, Tree } from './tree';
 
 /** One query and what has been found for it. */
@@ -25,6 +25,9 @@ export class Query {
   sparse: i32;
   list: Span<u64>;
   k: i32;
+  /** If not 0: a bit for each row that must not be found, from `firstId` on. */
+  barred: usize;
+  firstId: i32;
   /** The child to search under. */
   root: i32;
   /** Leaves looked at. */
@@ -50,8 +53,9 @@ function addSquare(sum: v128, a: v128, b: v128): v128 {
 /**
  * Scores four quads in full, and offers the rows that could win. A quad is four rows of a leaf, numbered
  * `4 * leaf + (0 to 3)`. Only the first `count` are offered; the others must be valid but may repeat.
+ * Returns whether any was near enough, barred or not.
  */
-function scoreQuads(tree: Tree, query: Query, quads: Span<i32>, count: i32): void {
+function scoreQuads(tree: Tree, query: Query, quads: Span<i32>, count: i32): bool {
   const first = tree.quadRows(quads[0]);
   const second = tree.quadRows(quads[1]) - first;
   const third = tree.quadRows(quads[2]) - first;
@@ -76,7 +80,7 @@ function scoreQuads(tree: Tree, query: Query, quads: Span<i32>, count: i32): voi
   const worst = f32x4.splat(worstDistance(list));
   let winners = laneBits(f32x4.le(s0, worst), f32x4.le(s1, worst), f32x4.le(s2, worst), f32x4.le(s3, worst));
   winners &= (1 << (4 * count)) - 1;
-  if (winners == 0) return;
+  if (winners == 0) return false;
   const sums = query.sums;
   sums.setVector(0, s0);
   sums.setVector(4, s1);
@@ -84,10 +88,16 @@ function scoreQuads(tree: Tree, query: Query, quads: Span<i32>, count: i32): voi
   sums.setVector(12, s3);
   const ids = tree.ids;
   const k = query.k;
+  const farthest = list[0];
+  let near = false;
   for (; winners != 0; winners &= winners - 1) {
     const lane = ctz(winners);
-    offer(list, k, keyOf(sums[lane], ids[quads[lane >> 2] * 4 + (lane & 3)]));
+    const id = ids[quads[lane >> 2] * 4 + (lane & 3)];
+    const key = neighbourKey(sums[lane], id);
+    near = near || key < farthest;
+    if (query.barred == 0 || !hasBit(query.barred, id - query.firstId)) offer(list, k, key);
   }
+  return near;
 }
 
 /** Scores a list of quads, which needs room for four more. */
@@ -100,10 +110,10 @@ export function ownQuads(query: Query): Span<i32> {
   return changetype<Span<i32>>(query.sums.from(FAN));
 }
 
-export function scoreLeaf(tree: Tree, query: Query, leaf: i32): void {
+export function scoreLeaf(tree: Tree, query: Query, leaf: i32): bool {
   const quads = ownQuads(query);
   quads.setVector(0, i32x4.add(i32x4.splat(4 * leaf), i32x4(0, 1, 2, 3)));
-  scoreQuads(tree, query, quads, 4);
+  return scoreQuads(tree, query, quads, 4);
 }
 
 /**
@@ -160,14 +170,17 @@ export function siftLeaf(tree: Tree, query: Query, leaf: i32, quads: Span<i32>):
   return count + couldWin(query, s3, n3, worst);
 }
 
+function isEmptied(tree: Tree, leaf: i32): bool {
+  const ids = tree.ids.from(leaf * FAN);
+  return laneBits(ids.vector(0), ids.vector(4), ids.vector(8), ids.vector(12)) == 0xffff;
+}
+
 /** Scores a leaf, and the rest of its run for as long as the copies keep winning. */
 export function scoreRun(tree: Tree, query: Query, leaf: i32): void {
-  scoreLeaf(tree, query, leaf);
-  for (let at = leaf; tree.runs[at] != 0; at++) {
-    const worst = query.list[0];
+  for (let at = leaf; ; at++) {
+    const near = scoreLeaf(tree, query, at);
+    if (tree.runs[at] == 0 || !(near || isEmptied(tree, at))) return;
     query.scanned++;
-    scoreLeaf(tree, query, at + 1);
-    if (query.list[0] == worst && <i32>worst >= 0) return;
   }
 }
 

@@ -38,6 +38,11 @@ export class Batch {
   rows: Span<f32>;
   /** The child that each query searches under. */
   roots: Span<i32>;
+  /** The distance beyond which each query wants no row. */
+  limits: Span<f32>;
+  /** As in a query. */
+  barred: usize;
+  firstId: i32;
   /** Each query's top-k list. */
   lists: Span<u64>;
   masks: Span<u64>;
@@ -58,6 +63,8 @@ function prepare(tree: Tree, batch: Batch, i: i32, k: i32): Query {
   query.list = batch.lists.from(i * listSlots(k));
   query.k = k;
   query.root = batch.roots[i];
+  query.barred = batch.barred;
+  query.firstId = batch.firstId;
   query.scanned = 0;
   query.sums = batch.sums;
   toUnit(query.values, tree.dim, query.values);
@@ -78,7 +85,7 @@ function prepare(tree: Tree, batch: Batch, i: i32, k: i32): Query {
   query.rest = sqrt(floatSum(rest)) * (1 + rounding(tree.dim));
   query.leastSquares = <f32>(UNIT * UNIT) * (1 - rounding(query.classCount));
   query.sparse = <i32>(3 * query.classCount <= 2 * tree.dim);
-  clearList(query.list, k, f32.MAX_VALUE);
+  clearList(query.list, k, batch.limits[i]);
   return query;
 }
 

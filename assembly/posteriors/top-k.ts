@@ -18,6 +18,15 @@ export function keyOf(distance: f32, id: i32): u64 {
   return ((<u64>reinterpret<u32>(distance)) << 32) | (<u64>(<u32>id));
 }
 
+/** 2^-85, the least squared distance that is a normal float once it is scaled to 1 - cos. */
+const NEAREST: u32 = 42 << 23;
+
+/** Nearer rows count as that near, so that parts and shards, which merge by scaled distance, agree with a list. */
+export function neighbourKey(distance: f32, id: i32): u64 {
+  const bits = reinterpret<u32>(distance);
+  return keyOf(reinterpret<f32>(bits - 1 < NEAREST ? NEAREST : bits), id);
+}
+
 export function worstDistance(list: Span<u64>): f32 {
   return load<f32>(list.address(0), 4);
 }

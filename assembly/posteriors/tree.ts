@@ -17,7 +17,7 @@ export class Tree {
   /** 64-bit words in a mask of classes. */
   maskWords: i32;
   leafCount: i32;
-  /** Leaf, class, row. Unused rows are infinite. */
+  /** Leaf, class, row. Unused and removed rows are infinite. */
   rows: Span<f32>;
   /** Leaf, row; -1 where unused. */
   ids: Span<i32>;

@@ -6,16 +6,19 @@ import { displayName } from '../node/input.js';
 import { loadClassifier } from '../node/models.js';
 import type { Pieces } from '../node/output.js';
 import { loadLabels } from '../node/posteriors.js';
+import type { Job } from '../node/shard-record.js';
 import type { ThreadOptions } from '../parallel/pool.js';
 import type { KnnClassifier, PredictOptions } from '../posteriors/classifier.js';
-import { type Evaluation, evaluate } from '../posteriors/evaluation.js';
+import { type Evaluation, evaluate, sumConfusions } from '../posteriors/evaluation.js';
 import { orderColumns, rowCount } from '../posteriors/matrix.js';
-import { labelRuns } from '../segments.js';
+import { labelRuns, shiftRanges } from '../segments.js';
 import type { Label, Matrix } from '../types.js';
+import { accuracyRows, hitsOf } from './accuracy.js';
 import {
   MATRIX_FORMATS,
   addUtteranceOptions,
   addVoteOptions,
+  amongOption,
   examples,
   frameShiftOption,
   inputOption,
@@ -24,24 +27,26 @@ import {
   modeOption,
   threadsOption,
 } from './options.js';
-import { type PosteriorFileOptions, loadPosteriors } from './posterior-files.js';
+import { type PosteriorFileOptions, loadIds, loadPosteriors } from './posterior-files.js';
 import {
   type Result,
   checkPaths,
   deliver,
   extensionOf,
+  formatOf,
   formatTable,
   isStandardOutput,
-  percent,
   print,
   printJson,
   separatorFor,
 } from './print.js';
 import { showProgress } from './progress.js';
-import { SEGMENT_OUTPUTS, isTimedFormat, segmentResults } from './segment-files.js';
+import { EACH, SEGMENT_OUTPUTS, isTimedFormat, segmentResults } from './segment-files.js';
+import { jobOf, seal, shardOption } from './shards.js';
 import { threadsFor } from './threads.js';
 
-interface Options extends PredictOptions, ThreadOptions, PosteriorFileOptions {
+interface Options extends Omit<PredictOptions, 'among'>, ThreadOptions, PosteriorFileOptions {
+  among?: string;
   labels?: string;
   output?: string;
   probabilities?: string;
@@ -62,32 +67,59 @@ function predictionFile(
   path: string | undefined,
   predictions: Label[],
   classifier: KnnClassifier,
-  { utterances }: Matrix,
+  { utterances, firstRow }: Matrix,
 ): Pieces {
   if (extensionOf(path) === '.npy')
     return writeNpy(labelArray(predictions, classifier.classes), [predictions.length]);
-  return inPieces(predictionTable(predictions, { separator: separatorFor(path), utterances }));
+  return inPieces(predictionTable(predictions, { separator: separatorFor(path), utterances, firstRow }));
 }
 
 function probabilityFile(
   path: string,
   shares: Matrix,
   classifier: KnnClassifier,
-  { utterances }: Matrix,
+  { utterances, firstRow }: Matrix,
 ): Pieces {
   if (extensionOf(path) === '.npy') return writeNpy(shares.data, [rowCount(shares), shares.dim]);
   return inPieces(
-    probabilityTable(shares, classifier.classes, { separator: separatorFor(path), utterances }),
+    probabilityTable(shares, classifier.classes, { separator: separatorFor(path), utterances, firstRow }),
   );
 }
 
-function scoreTable({ accuracy, argmaxAccuracy, predictions }: Evaluation, seconds: number): string {
+function scoreTable(evaluation: Evaluation, seconds: number): string {
+  const queries = evaluation.predictions.length;
+  const { accuracy, argmaxAccuracy } = evaluation;
   return formatTable([
-    ['Queries', formatCount(predictions.length)],
-    ['Accuracy', percent(accuracy)],
-    ...(argmaxAccuracy === null ? [] : [['Argmax accuracy', percent(argmaxAccuracy)]]),
-    ['Queries a second', formatCount(Math.round(predictions.length / seconds))],
+    ...accuracyRows({ queries, accuracy, argmaxAccuracy }),
+    ['Queries a second', formatCount(Math.round(queries / seconds))],
   ]);
+}
+
+/** Refuses runs that the shards' results could not be joined into. */
+function checkShardedRuns(path: string, { utterances }: Matrix): void {
+  if (!utterances)
+    throw new EarshotError(
+      `${path}: a shard's edge would cut a run; give --utterances, or write frame labels`,
+    );
+  if (formatOf(path) === '.textgrid' && !path.includes(EACH))
+    throw new EarshotError(
+      `${path}: TextGrids are not merged; put ${EACH} in the name, or write .ctm or .tsv`,
+    );
+}
+
+async function sealAll(options: Options, job: Job, evaluation?: Evaluation): Promise<void> {
+  for (const role of ['output', 'probabilities', 'runs', 'confusion'] as const) {
+    const path = options[role];
+    if (path?.includes(EACH) && (role === 'runs' || isTimedFormat(path))) continue;
+    const format = formatOf(path);
+    await seal(path, {
+      kind: role === 'confusion' ? role : format === '.npy' ? 'array' : format === '.ctm' ? 'lines' : 'table',
+      format,
+      shard: options.shard!,
+      job: { ...job, 'the option that wrote them': role },
+      summary: { ...hitsOf(evaluation), confusion: role === 'confusion' ? evaluation?.confusion : undefined },
+    });
+  }
 }
 
 async function run(modelPath: string, path: string, options: Options): Promise<void> {
@@ -96,24 +128,34 @@ async function run(modelPath: string, path: string, options: Options): Promise<v
   const zipped = outputs.find((file) => extensionOf(file) === '.npz');
   if (zipped) throw new EarshotError(`${zipped}: this result is one array; write .npy or .tsv`);
   if (confusion && !options.labels) throw new EarshotError('--confusion needs the true labels; add --labels');
-  const inputs: [string, ...(string | undefined)[]] = [
-    path,
-    modelPath,
-    options.labels,
-    options.utterances,
-    options.classes,
-  ];
+  const files = {
+    model: modelPath,
+    labels: options.labels,
+    utterances: options.utterances,
+    classes: options.classes,
+    among: options.among,
+  };
+  const inputs: [string, ...(string | undefined)[]] = [path, ...Object.values(files)];
   checkPaths(inputs, outputs);
+  const job = options.shard && jobOf('classify', options, { queries: path, ...files });
   const classifier = loadClassifier(modelPath);
   const { index, classes } = classifier;
+  within(displayName(modelPath), () => classifier.checkWhole());
+  const among = options.among === undefined ? undefined : loadIds(options.among, index);
   const loaded = loadPosteriors(path, { ...options, dim: index.dim });
   const queries = within(displayName(path), () => orderColumns(loaded, index.columns));
   const labels = options.labels && loadLabels(options.labels, queries);
-  const truth = labels && within(displayName(options.labels!), () => classifier.matchLabels(queries, labels));
+  for (const file of job ? [runs, isTimedFormat(output) ? output : undefined] : [])
+    if (file) checkShardedRuns(file, queries);
+  // A shard may be empty.
+  const truth =
+    labels &&
+    (!job || labels.length > 0) &&
+    within(displayName(options.labels!), () => classifier.matchLabels(queries, labels));
 
   const start = performance.now();
   const threads = threadsFor(index, queries, options.mode ?? classifier.settings.mode, options);
-  const settings = { ...options, threads, onProgress: showProgress('Classifying') };
+  const settings = { ...options, among, threads, onProgress: showProgress('Classifying') };
   const outcome = await within(displayName(path), async () =>
     threads > 1
       ? (await import('../parallel/search.js')).vote(classifier, queries, settings, Boolean(probabilities))
@@ -124,9 +166,10 @@ async function run(modelPath: string, path: string, options: Options): Promise<v
   const seconds = (performance.now() - start) / 1000;
 
   const results: Result[] = [];
+  const { firstRow = 0 } = queries;
   const runsTo = (file: string): Result[] =>
-    segmentResults(file, labelRuns(predictions, queries.utterances), {
-      matrix: queries,
+    segmentResults(file, shiftRanges(labelRuns(predictions, queries.utterances), firstRow), {
+      matrix: { ...queries, utterances: queries.utterances && shiftRanges(queries.utterances, firstRow) },
       inputs,
       frameShift: options.frameShift,
     });
@@ -139,8 +182,12 @@ async function run(modelPath: string, path: string, options: Options): Promise<v
     results.push([probabilities, probabilityFile(probabilities, shares, classifier, queries)]);
   }
   if (confusion)
-    results.push([confusion, confusionTable(evaluation!.confusion, { separator: separatorFor(confusion) })]);
+    results.push([
+      confusion,
+      confusionTable(evaluation?.confusion ?? sumConfusions([]), { separator: separatorFor(confusion) }),
+    ]);
   await deliver(...results);
+  if (job) await sealAll(options, job, evaluation);
 
   if (json) {
     printJson({
@@ -173,6 +220,8 @@ export function define(program: Command): void {
     .addOption(frameShiftOption())
     .option('--probabilities <file>', "each class's share of the vote, as .tsv, .csv or .npy")
     .option('--confusion <file>', 'the confusion matrix, as .tsv or .csv')
+    .addOption(amongOption())
+    .addOption(shardOption('queries'))
     .addOption(threadsOption())
     .addOption(jsonOption())
     .addHelpText(

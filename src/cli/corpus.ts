@@ -1,16 +1,20 @@
+import { basename } from 'node:path';
 import type { Command } from 'commander';
-import { EarshotError, formatCount } from '../errors.js';
+import { EarshotError } from '../errors.js';
 import { corpusPaths, writeCorpus } from '../node/corpus.js';
+import { sealPart } from '../node/shard-record.js';
 import { openTalks } from '../node/talks.js';
 import { CORPUS_KINDS, CorpusBuilder } from '../transcripts/corpus.js';
-import type { CorpusReport } from '../transcripts/corpus-report.js';
+import type { StoredCounts } from '../transcripts/corpus-report.js';
 import { MOST_PATHS } from '../transcripts/lattice.js';
+import { reportText } from './corpus-report.js';
 import { examples, integerOption, jsonOption, threadsOption } from './options.js';
-import { checkOverwrites, formatTable, percent, print, printJson, printable } from './print.js';
+import { checkOverwrites, print, printJson } from './print.js';
 import { showProgress } from './progress.js';
+import { type ShardOptions, jobOf, shardOption } from './shards.js';
 import { type ReadingOptions, addReadingOptions, numberOption, unitOf } from './transcript-files.js';
 
-interface Options extends ReadingOptions {
+interface Options extends ReadingOptions, ShardOptions {
   asr?: string;
   transcript?: string;
   translation?: string;
@@ -19,41 +23,6 @@ interface Options extends ReadingOptions {
   maxWer?: number;
   jsonl?: boolean;
   json?: boolean;
-}
-
-function reportText({ talks, skipped, wer, corpora }: CorpusReport): string {
-  const rows = Object.entries(corpora).flatMap(([name, { sentences, source, target, empty, filtered }]) => [
-    [
-      name,
-      'source',
-      ...[sentences, source.runningWords, source.vocabulary, source.singletons, empty, filtered].map(
-        formatCount,
-      ),
-    ],
-    [
-      '',
-      'target',
-      '',
-      ...[target.runningWords, target.vocabulary, target.singletons].map(formatCount),
-      '',
-      '',
-    ],
-  ]);
-  const recognised = Object.keys(corpora).some((name) => name.includes('asr'));
-  return [
-    `${formatCount(talks)} ${talks === 1 ? 'talk' : 'talks'}${recognised ? `, recognised with a WER of ${percent(wer)}` : ''}`,
-    ...(skipped.length > 0
-      ? [`No recognition, so left out of the asr corpora: ${printable(skipped.join(', '))}`]
-      : []),
-    '',
-    formatTable(
-      [
-        ['Corpus', 'Side', 'Sentences', 'Running words', 'Vocabulary', 'Singletons', 'Empty', 'Over WER'],
-        ...rows,
-      ],
-      2,
-    ),
-  ].join('\n');
 }
 
 async function run(manifest: string | undefined, options: Options): Promise<void> {
@@ -76,14 +45,26 @@ async function run(manifest: string | undefined, options: Options): Promise<void
     ),
     unit: unitOf(options),
   };
-  checkOverwrites(
-    [manifest, asr, transcript, translation, docidFile],
-    corpusPaths(talks, options.output, settings).map(({ path }) => path),
-  );
+  const paths = corpusPaths(talks, options.output, settings).map(({ path }) => path);
+  checkOverwrites([manifest, asr, transcript, translation, docidFile], paths);
+  const { shard } = options;
+  let summary: StoredCounts | undefined;
   const report = await writeCorpus(talks, options.output, {
     ...settings,
+    onCounts: shard && ((counts) => (summary = counts)),
     onProgress: showProgress('Building'),
   });
+  if (shard) {
+    // Each talk's own files are known by their sizes, since reading them all would undo the gain.
+    const joined = talks.list ? {} : { asr, transcript, translation };
+    const others = { ...options, asr: undefined, transcript: undefined, translation: undefined };
+    const job = { ...jobOf('corpus', others, { ...joined, docidFile }), talks: talks.list?.print };
+    await sealPart(
+      options.output,
+      { kind: 'corpus', shard, job, summary },
+      paths.map((path) => basename(path)),
+    );
+  }
   if (options.json) printJson(report);
   else print(reportText(report));
 }
@@ -109,6 +90,7 @@ export function define(program: Command): void {
     )
     .option('--jsonl', "write NAME.jsonl, with each pair's talk, line and error rate");
   addReadingOptions(command)
+    .addOption(shardOption('talks'))
     .addOption(threadsOption())
     .addOption(jsonOption())
     .addHelpText(

@@ -4,6 +4,7 @@ import { displayName } from '../node/input.js';
 import { saveModel } from '../node/models.js';
 import { loadLabels } from '../node/posteriors.js';
 import { type FitOptions, KnnClassifier } from '../posteriors/classifier.js';
+import { MAX_ROWS } from '../posteriors/description.js';
 import { MAX_DIM } from '../posteriors/matrix.js';
 import { PosteriorIndex } from '../posteriors/posterior-index.js';
 import { METRICS } from '../posteriors/row-buffer.js';
@@ -24,6 +25,7 @@ import {
 import { type PosteriorFileOptions, loadPosteriors } from './posterior-files.js';
 import { checkPaths, print, printJson } from './print.js';
 import { showProgress } from './progress.js';
+import { jobOf, shardOption } from './shards.js';
 
 export interface ExemplarOptions extends PosteriorFileOptions {
   labels?: string;
@@ -68,9 +70,25 @@ async function run(path: string, options: FitOptions & ExemplarOptions): Promise
     );
   }
   checkExemplarPaths(path, options);
+  const { utterances, classes } = options;
+  const job =
+    options.shard &&
+    jobOf('index', options, { exemplars: path, labels: options.labels, utterances, classes });
   const exemplars = loadPosteriors(path, options);
+  const { firstRow: firstId = 0, totalRows: total = 0 } = exemplars;
+  if (job && (exemplars.data.length === 0 || total > MAX_ROWS)) {
+    const fault =
+      total > MAX_ROWS
+        ? `it has more rows than the ${formatCount(MAX_ROWS)} ids; split it`
+        : 'it has fewer utterances or rows than there are shards; use fewer';
+    throw new EarshotError(`${path}: ${fault}`);
+  }
   const labels = options.labels && loadLabels(options.labels, exemplars);
-  const settings = { ...options, onProgress: showProgress('Indexing') };
+  const settings = {
+    ...options,
+    exemplarShard: job && { ...options.shard!, firstId, total, job },
+    onProgress: showProgress('Indexing'),
+  };
   const model = within(displayName(path), () =>
     labels ? KnnClassifier.fit(exemplars, labels, settings) : PosteriorIndex.build(exemplars, settings),
   );
@@ -92,6 +110,7 @@ export function define(program: Command): void {
     .addOption(kOption("neighbours that vote; by default the paper's for the mode"))
     .addOption(modeOption('how `classify` searches; exact by default'));
   addVoteOptions(command)
+    .addOption(shardOption('exemplars'))
     .addOption(jsonOption())
     .addHelpText(
       'after',

@@ -6,11 +6,11 @@ import { formatBytes } from '../memory.js';
 import { displayName, withFile } from '../node/input.js';
 import { loadModel } from '../node/models.js';
 import type { LevelStatistics } from '../posteriors/buckets.js';
-import { KnnClassifier } from '../posteriors/classifier.js';
-import type { Mode } from '../posteriors/searcher.js';
+import { KnnClassifier, indexOf } from '../posteriors/classifier.js';
+import { type Mode, isExact } from '../posteriors/searcher.js';
 import type { VoteOptions } from '../posteriors/vote-settings.js';
 import type { PosteriorIndex, SearchCost, SearchOptions } from '../posteriors/posterior-index.js';
-import type { Label } from '../types.js';
+import type { Label, RowRange, Shard } from '../types.js';
 import { addUtteranceOptions, examples, inputOption, jsonOption, kOption } from './options.js';
 import { type PosteriorFileOptions, loadPosteriors } from './posterior-files.js';
 import { formatTable, percent, print, printJson } from './print.js';
@@ -33,17 +33,22 @@ export interface ModelDescription extends VoteOptions {
   memoryBytes: number;
   levels: readonly LevelStatistics[];
   classes?: readonly Label[];
-}
-
-function indexOf(model: PosteriorIndex | KnnClassifier): PosteriorIndex {
-  return model instanceof KnnClassifier ? model.index : model;
+  /** The ids given out so far, of which `rows` are in use. */
+  ids: RowRange;
+  shard?: Shard;
+  exactOnly?: boolean;
 }
 
 export function describeModel(model: PosteriorIndex | KnnClassifier): ModelDescription {
   const { size, dim, input, metric, context, bits, minBucketSize, utterances, byteLength, levels } =
     indexOf(model);
+  const { firstId, span, description } = indexOf(model);
+  const { shard, exactOnly } = description;
   return {
     rows: size,
+    ids: { start: firstId, end: firstId + span },
+    shard: shard && { index: shard.index, count: shard.count },
+    exactOnly,
     dim,
     input,
     metric,
@@ -64,6 +69,8 @@ function whole(value: number): string {
 function formatDescription(model: ModelDescription): string {
   const facts = [
     ['Rows', whole(model.rows)],
+    ['Ids', `${model.ids.start} to ${model.ids.end - 1}`],
+    ...(model.shard ? [['Shard', `${model.shard.index}/${model.shard.count}`]] : []),
     ['Classes', `${whole(model.dim)}, as ${model.input}`],
     ['Metric', model.metric],
     ['Context', formatContext(model.context)],
@@ -71,10 +78,7 @@ function formatDescription(model: ModelDescription): string {
     ['Labels', model.classes ? whole(model.classes.length) : 'none'],
     ...(model.classes
       ? [
-          [
-            'Mode',
-            `${model.mode}${model.mode === 'exact' || model.mode === 'exhaustive' ? '' : ', which is approximate'}`,
-          ],
+          ['Mode', `${model.mode}${isExact(model.mode!) ? '' : ', which is approximate'}`],
           [
             'Vote',
             `k = ${model.k ?? "the paper's"}, ${model.weights} weights, spread ${model.spread}, mix ${model.mix}`,
@@ -83,11 +87,13 @@ function formatDescription(model: ModelDescription): string {
       : []),
     ['Memory', formatBytes(model.memoryBytes)],
   ];
+  if (model.exactOnly)
+    return formatTable([...facts, ['Modes', 'exact and exhaustive, since it was built in shards']], 2);
   const levels = model.levels.map((level) => [
     level.bits,
     whole(level.distinctKeys),
     whole(level.buckets),
-    percent(level.rowsInBuckets / model.rows),
+    percent(level.rowsInBuckets / (model.rows || 1)),
     whole(level.meanBucketSize),
     whole(level.largestBucket),
   ]);
@@ -104,8 +110,8 @@ function formatDescription(model: ModelDescription): string {
 
 function measureCosts(index: PosteriorIndex, path: string, options: Options): Record<string, SearchCost> {
   const queries = loadPosteriors(path, { ...options, dim: index.dim });
-  const modes: Mode[] =
-    index.context.length > 1 ? ['exact', 'tracking'] : ['exact', 'single-level', 'multi-level'];
+  const others: Mode[] = index.context.length > 1 ? ['tracking'] : ['single-level', 'multi-level'];
+  const modes: Mode[] = ['exact', ...(index.description.exactOnly ? [] : others)];
   return within(displayName(path), () =>
     Object.fromEntries(modes.map((mode) => [mode, index.cost(queries, { ...options, mode })])),
   );

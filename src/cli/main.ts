@@ -12,6 +12,8 @@ const COMMANDS = new Map<string, () => Promise<{ define(program: Command): void 
   ['index', () => import('./index.js')],
   ['search', () => import('./search.js')],
   ['classify', () => import('./classify.js')],
+  ['add', () => import('./add.js')],
+  ['remove', () => import('./remove.js')],
   ['tune', () => import('./tune.js')],
   ['parse', () => import('./parse.js')],
   ['plot', () => import('./plot.js')],
@@ -23,6 +25,7 @@ const COMMANDS = new Map<string, () => Promise<{ define(program: Command): void 
   ['lattice', () => import('./lattice.js')],
   ['train', () => import('./train.js')],
   ['translate', () => import('./translate.js')],
+  ['merge', () => import('./merge.js')],
 ]);
 
 function fail(error: unknown): void {

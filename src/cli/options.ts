@@ -78,6 +78,13 @@ export const contextOption = (): Option =>
   );
 export const threadsOption = (): Option =>
   integerOption('--threads <n>', 'by default all cores, if the job is big enough to gain', 1, MOST_THREADS);
+export const amongOption = (): Option =>
+  new Option('--among <ids>', `find only the exemplars with these ids: ${ID_FORMATS}`);
+export const changedModelOption = (): Option =>
+  new Option(
+    '-o, --output <model>',
+    'the model file to write, which may be the one that is read',
+  ).makeOptionMandatory();
 export const jsonOption = (): Option => new Option('--json', 'print one JSON object');
 export const frameShiftOption = (): Option =>
   new Option('--frame-shift <seconds>', 'from one row to the next; 0.01 by default').argParser(parseFraction);
@@ -129,3 +136,4 @@ export function addFoldOptions(command: Command): Command {
 }
 
 export const MATRIX_FORMATS = '.npy, .npz, Kaldi ark or scp, CSV or TSV; - for standard input';
+export const ID_FORMATS = '.npy, text with one a line, or a table with a column named id';

@@ -3,12 +3,16 @@ import { within } from '../errors.js';
 import { readClassNames } from '../formats/label-table.js';
 import { readUtterances } from '../formats/utterance-table.js';
 import { displayName, withFile } from '../node/input.js';
-import { loadMatrix } from '../node/posteriors.js';
+import { loadIdList, loadMatrix } from '../node/posteriors.js';
 import { checkColumns, checkUtterances, rowCount, toMatrix } from '../posteriors/matrix.js';
-import type { Matrix, Utterance } from '../types.js';
+import type { PosteriorIndex } from '../posteriors/posterior-index.js';
+import { shiftRanges } from '../segments.js';
+import { shardRange, shardUtterances } from '../shards.js';
+import type { Matrix, RowRange, Shard, Utterance } from '../types.js';
 import { showProgress } from './progress.js';
 
 export interface PosteriorFileOptions {
+  shard?: Shard;
   utterances?: string;
   oneUtterance?: boolean;
   classes?: string;
@@ -22,20 +26,41 @@ export function wholeUtterance(path: string, matrix: Matrix): Utterance {
       .replace(/\.\w+(\.gz)?$/, '')
       .replace(/\s+/g, '_'),
     start: 0,
-    end: rowCount(matrix),
+    end: matrix.totalRows ?? rowCount(matrix),
   };
 }
 
-/** Reads posteriors and the tables that describe them, blaming each fault on its own file. */
-export function loadPosteriors(path: string, options: PosteriorFileOptions): Matrix {
+function load(path: string, options: PosteriorFileOptions, only?: RowRange): Matrix {
   const { utterances, classes, dim } = options;
-  const loaded = loadMatrix(path, { dim, onProgress: showProgress('Reading') });
+  const loaded = loadMatrix(path, { dim, only, onProgress: showProgress('Reading') });
   const matrix = within(displayName(path), () => toMatrix(loaded, dim));
   if (utterances)
     matrix.utterances = withFile(utterances, (bytes) =>
-      checkUtterances(readUtterances(bytes), rowCount(matrix)),
+      checkUtterances(readUtterances(bytes), matrix.totalRows ?? rowCount(matrix)),
     );
   if (options.oneUtterance) matrix.utterances ??= [wholeUtterance(path, matrix)];
   if (classes) matrix.columns = withFile(classes, (bytes) => checkColumns(readClassNames(bytes), matrix.dim));
   return matrix;
+}
+
+/**
+ * Reads posteriors and the tables that describe them, blaming each fault on its own file. A shard first learns
+ * how the file is laid out, and then holds only its own rows.
+ */
+export function loadPosteriors(path: string, options: PosteriorFileOptions): Matrix {
+  const { shard } = options;
+  if (!shard) return load(path, options);
+  const { utterances: all, totalRows = 0, columns } = load(path, options, { start: 0, end: 0 });
+  const places = all && shardUtterances(shard, all);
+  const rowAt = (place: number): number => all![place]?.start ?? totalRows;
+  const only = places ? { start: rowAt(places.start), end: rowAt(places.end) } : shardRange(shard, totalRows);
+  const utterances = all && shiftRanges(all.slice(places!.start, places!.end), -only.start);
+  return { ...load(path, { dim: options.dim }, only), utterances, columns, firstRow: only.start };
+}
+
+/** Ids of an index's rows. */
+export function loadIds(path: string, index: PosteriorIndex): number[] {
+  const ids = loadIdList(path);
+  within(displayName(path), () => index.toRows(ids));
+  return ids;
 }

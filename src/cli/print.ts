@@ -18,6 +18,11 @@ export function extensionOf(path = ''): string {
   return extname(path).toLowerCase();
 }
 
+/** The ending that sets a result's format. Any other name gets TSV. */
+export function formatOf(path?: string): string {
+  return /^\.(npy|npz|csv|ctm|textgrid)$/.test(extensionOf(path)) ? extensionOf(path) : '.tsv';
+}
+
 export function separatorFor(path?: string): string {
   return extensionOf(path) === '.csv' ? ',' : '\t';
 }

@@ -1,14 +1,15 @@
 import type { Command } from 'commander';
 import { EarshotError, within } from '../errors.js';
-import { writeNpz } from '../formats/npz.js';
-import { inPieces, neighbourTable } from '../formats/results.js';
+import { writeNeighbours } from '../formats/neighbour-files.js';
 import { displayName } from '../node/input.js';
 import { loadIndex } from '../node/models.js';
+import type { ShardRecord } from '../node/shard-record.js';
 import type { ThreadOptions } from '../parallel/pool.js';
-import type { SearchOptions } from '../posteriors/posterior-index.js';
+import type { PosteriorIndex, SearchOptions } from '../posteriors/posterior-index.js';
 import {
   MATRIX_FORMATS,
   addUtteranceOptions,
+  amongOption,
   examples,
   inputOption,
   jsonOption,
@@ -16,26 +17,50 @@ import {
   modeOption,
   threadsOption,
 } from './options.js';
-import { type PosteriorFileOptions, loadPosteriors } from './posterior-files.js';
-import { checkPaths, deliver, extensionOf, isStandardOutput, printJson, separatorFor } from './print.js';
+import { type PosteriorFileOptions, loadIds, loadPosteriors } from './posterior-files.js';
+import { checkPaths, deliver, formatOf, isStandardOutput, printJson } from './print.js';
 import { showProgress } from './progress.js';
+import { jobOf, seal, shardOption } from './shards.js';
 import { threadsFor } from './threads.js';
 
-interface Options extends SearchOptions, ThreadOptions, PosteriorFileOptions {
+interface Options extends Omit<SearchOptions, 'among'>, ThreadOptions, PosteriorFileOptions {
+  among?: string;
   output?: string;
   json?: boolean;
 }
 
+/** A search is a shard if its queries are, or its exemplars. */
+function recordOf(
+  { description: { shard } }: PosteriorIndex,
+  model: string,
+  files: Record<string, string | undefined>,
+  options: Options,
+): ShardRecord | undefined {
+  if (!options.shard && (!shard || isStandardOutput(options.output))) return undefined;
+  const job = jobOf('search', options, { ...files, model });
+  return {
+    kind: 'neighbours',
+    format: formatOf(options.output),
+    shard: options.shard ?? { index: 1, count: 1 },
+    exemplars: shard && { index: shard.index, count: shard.count, model: job.model as string },
+    job: shard ? { ...job, model: JSON.stringify(Object.entries(shard.job).toSorted()) } : job,
+  };
+}
+
 async function run(modelPath: string, path: string, options: Options): Promise<void> {
   const { output } = options;
-  if (extensionOf(output) === '.npy')
+  if (formatOf(output) === '.npy')
     throw new EarshotError(`${output}: ids and distances are two arrays; write .npz or .tsv`);
-  checkPaths([modelPath, path, options.utterances], [output]);
+  const files = { queries: path, utterances: options.utterances, among: options.among };
+  checkPaths([modelPath, ...Object.values(files)], [output]);
   const index = loadIndex(modelPath);
+  within(displayName(modelPath), () => index.toScope({ mode: options.mode }));
+  const record = recordOf(index, modelPath, files, options);
+  const among = options.among === undefined ? undefined : loadIds(options.among, index);
   const queries = loadPosteriors(path, { ...options, dim: index.dim });
   const start = performance.now();
   const threads = threadsFor(index, queries, options.mode!, options);
-  const settings = { ...options, threads, onProgress: showProgress('Searching') };
+  const settings = { ...options, among, threads, onProgress: showProgress('Searching') };
   const neighbours = await within(displayName(path), async () =>
     threads > 1
       ? (await import('../parallel/search.js')).search(index, queries, settings)
@@ -56,13 +81,10 @@ async function run(modelPath: string, path: string, options: Options): Promise<v
       Array.from(counts, (count, query) => Array.from(values.subarray(query * k, query * k + count)));
     return printJson({ ...summary, ids: byQuery(ids), distances: byQuery(distances) });
   }
-  const shape = [counts.length, k];
-  await deliver([
-    output,
-    extensionOf(output) === '.npz'
-      ? writeNpz({ ids: [ids, shape], distances: [distances, shape] })
-      : inPieces(neighbourTable(neighbours, { separator: separatorFor(output) })),
-  ]);
+  const { firstRow = 0 } = queries;
+  await deliver([output, writeNeighbours(neighbours, formatOf(output), firstRow)]);
+  if (record)
+    await seal(output, { ...record, summary: { start: firstRow, end: firstRow + counts.length, k } });
   if (options.json) printJson(summary);
 }
 
@@ -78,6 +100,8 @@ export function define(program: Command): void {
       '-o, --output <file>',
       '.tsv, .csv, or .npz with ids and distances; by default TSV on standard output',
     )
+    .addOption(amongOption())
+    .addOption(shardOption('queries'))
     .addOption(threadsOption())
     .addOption(jsonOption())
     .addHelpText(

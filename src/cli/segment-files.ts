@@ -9,7 +9,7 @@ import type { Matrix, Segment } from '../types.js';
 import { wholeUtterance } from './posterior-files.js';
 import { type Result, checkOverwrites, extensionOf, separatorFor } from './print.js';
 
-const EACH = '{utterance}';
+export const EACH = '{utterance}';
 const FORMATS: Record<string, SegmentFileOptions['format']> = { '.ctm': 'ctm', '.textgrid': 'textgrid' };
 
 export const SEGMENT_OUTPUTS = `.tsv, .csv, .ctm or .TextGrid; ${EACH} in the name makes a file for each`;

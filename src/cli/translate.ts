@@ -1,33 +1,73 @@
+import { crc32 } from 'node:zlib';
 import type { Command } from 'commander';
 import { readLineBlocks } from '../formats/lines.js';
 import { streamFile } from '../node/input.js';
 import { withOutputs } from '../node/output.js';
 import { loadTranslator } from '../node/translation.js';
 import { type ThreadOptions, coreCount } from '../parallel/pool.js';
+import { shardRange } from '../shards.js';
 import type { TranslateOptions, Translator } from '../translation/translator.js';
+import type { Shard } from '../types.js';
 import { examples, threadsOption } from './options.js';
 import { checkPaths, isStandardOutput } from './print.js';
 import { addSearchOptions } from './search-settings.js';
+import { type ShardOptions, jobOf, seal, shardOption } from './shards.js';
 
 /** Characters that repay loading a model in one more worker. Reordering makes each take longer. */
 const [MONOTONE_CHARACTERS, REORDERED_CHARACTERS] = [350_000, 120_000];
 
-interface Options extends TranslateOptions, ThreadOptions {
+interface Options extends TranslateOptions, ThreadOptions, ShardOptions {
   input: string;
   output?: string;
 }
 
+interface Text {
+  blocks: Iterable<string[]>;
+  /** About how many characters are to come, once that is known. */
+  size: number;
+  print?: string;
+}
+
+function openText(path: string): Text {
+  const text: Text = {
+    size: 0,
+    blocks: streamFile(path, (source) => {
+      text.size = source.size ?? 0;
+      return readLineBlocks(source, true);
+    }),
+  };
+  return text;
+}
+
+/** A first pass counts the lines. Those of a pipe must be kept from it. */
+function openShard(path: string, shard: Shard): Text {
+  const whole = openText(path);
+  const kept: string[][] = [];
+  let [count, size, sum] = [0, 0, 0];
+  for (const lines of whole.blocks) {
+    const text = lines.map((line) => `${line}\n`).join('');
+    [count, size, sum] = [count + lines.length, size + text.length, crc32(text, sum)];
+    if (whole.size === 0) kept.push(lines);
+  }
+  function* blocks(): Generator<string[]> {
+    let { start, end } = shardRange(shard, count);
+    for (const lines of whole.size === 0 ? kept : openText(path).blocks) {
+      if (end <= 0) return;
+      yield lines.slice(Math.max(0, start), end);
+      [start, end] = [start - lines.length, end - lines.length];
+    }
+  }
+  return { blocks: blocks(), size: size / shard.count, print: `${count}:${sum}` };
+}
+
 /** A line is answered as soon as it has come, so that the command can sit in a pipe. */
-async function* translated(translators: Translator[], options: Options): AsyncGenerator<string> {
-  let [seen, size] = [0, 0];
-  for (let lines of streamFile(options.input, (source) => {
-    size = source.size ?? 0;
-    return readLineBlocks(source, true);
-  })) {
+async function* translated(translators: Translator[], text: Text, options: Options): AsyncGenerator<string> {
+  let seen = 0;
+  for (let lines of text.blocks) {
     for (const line of lines) seen += line.length;
     for (const translator of translators) {
       const reorders = options.distortionLimit ?? translator.settings.distortionLimit;
-      const worth = Math.max(seen, size) / (reorders ? REORDERED_CHARACTERS : MONOTONE_CHARACTERS);
+      const worth = Math.max(seen, text.size) / (reorders ? REORDERED_CHARACTERS : MONOTONE_CHARACTERS);
       const threads = options.threads ?? Math.min(coreCount(), Math.floor(worth));
       lines =
         threads > 1 && lines.length > 1
@@ -41,15 +81,24 @@ async function* translated(translators: Translator[], options: Options): AsyncGe
 }
 
 async function run(models: string[], options: Options): Promise<void> {
-  const { input, output } = options;
+  const { input, output, shard } = options;
   checkPaths([...models, input], [output]);
-  const pieces = translated(models.map(loadTranslator), options);
+  const translators = models.map(loadTranslator);
+  const text = shard ? openShard(input, shard) : openText(input);
+  const pieces = translated(translators, text, options);
   if (isStandardOutput(output)) {
     for await (const piece of pieces) await new Promise((resolve) => process.stdout.write(piece, resolve));
     return;
   }
   await withOutputs([output], async ([file]) => {
     for await (const piece of pieces) await file.write([piece]);
+  });
+  if (!shard) return;
+  const model = translators.map(({ file }) => crc32(file)).join();
+  await seal(output, {
+    kind: 'lines',
+    shard,
+    job: { ...jobOf('translate', options, {}), input: text.print, model },
   });
 }
 
@@ -60,6 +109,7 @@ export function define(program: Command): void {
     .option('-i, --input <file>', 'the text', '-')
     .option('-o, --output <file>', 'by default standard output')
     .option('--running', 'any line may hold several sentences; by default only very long ones')
+    .addOption(shardOption('lines'))
     .addOption(threadsOption())
     .addHelpText(
       'after',

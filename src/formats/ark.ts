@@ -5,7 +5,7 @@ import type { Labels, Matrix, Utterance } from '../types.js';
 import type { ByteReader } from './byte-reader.js';
 import { readBinaryIntegers, readBinaryValue } from './kaldi-binary.js';
 import { readTextValue } from './kaldi-text.js';
-import { KaldiMatrixBuilder } from './kaldi-value.js';
+import { KaldiMatrixBuilder, type KaldiOptions } from './kaldi-value.js';
 import { readLines } from './lines.js';
 
 const LONGEST_KEY = 1024;
@@ -36,8 +36,8 @@ function eachBinaryValue(reader: ByteReader, read: (key: string) => void): void 
   }
 }
 
-export function readArkMatrix(reader: ByteReader, dim?: number): Matrix {
-  const builder = new KaldiMatrixBuilder(dim);
+export function readArkMatrix(reader: ByteReader, options: KaldiOptions): Matrix {
+  const builder = new KaldiMatrixBuilder(options);
   if (isBinaryArk(reader)) {
     eachBinaryValue(reader, (key) => builder.add(key, readBinaryValue(reader)));
     return builder.finish();

@@ -8,12 +8,15 @@ export interface ByteSource {
   read(target: Uint8Array): number;
   /** The bytes to come, where that is known. */
   size?: number;
+  /** Passes over bytes without reading them. */
+  skip?(count: number): void;
 }
 
 export type Bytes = Uint8Array | ArrayBuffer | ByteSource;
 
 /** Small enough to stay in the cache between reading and decoding. */
 export const CHUNK = 2 ** 18;
+const SLAB = 2 ** 30;
 
 export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
@@ -21,6 +24,14 @@ export function viewOf(bytes: Uint8Array): DataView {
 
 export function bytesOf(array: ArrayBufferView): Uint8Array {
   return new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+}
+
+/** An array's bytes in views of 1 GiB, since Node 20 has no view past 4 GiB. */
+export function slabsOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array[] {
+  return Array.from(
+    { length: Math.ceil(byteLength / SLAB) },
+    (_, i) => new Uint8Array(buffer, byteOffset + i * SLAB, Math.min(SLAB, byteLength - i * SLAB)),
+  );
 }
 
 /** For magic numbers and tokens, which are ASCII. */
@@ -134,6 +145,15 @@ export class ByteReader {
       at += got;
       this.position += got;
     }
+  }
+
+  skip(count: number): void {
+    this.expect(count);
+    let left = count - this.takeUpTo(Math.min(count, this.end - this.start)).length;
+    if (this.source?.skip) {
+      this.source.skip(left);
+      this.position += left;
+    } else while (left > 0) left -= this.take(Math.min(left, CHUNK)).length;
   }
 
   /** Throws at once if the input is known to hold fewer than `count` more bytes. */

@@ -31,7 +31,7 @@ function readPlain(reader: ByteReader, token: string): KaldiValue {
       if (size === 8) piece.set(target);
     }
   };
-  return { rows, dim, fill };
+  return { rows, dim, fill, skip: () => reader.skip(rows * dim * size) };
 }
 
 /** CM: each column has four 16-bit quantiles, and its bytes 0, 64, 192 and 255 stand for them. */
@@ -63,7 +63,8 @@ function readCompressed(reader: ByteReader, token: string): KaldiValue {
   const [rows, dim] = [header.getInt32(8, true), header.getInt32(12, true)];
   if (rows < 0 || dim < 0) throw damaged(reader);
   const size = token === 'CM2' ? 2 : 1;
-  reader.expect(rows * dim * size + (token === 'CM' ? dim * 8 : 0));
+  const bytes = rows * dim * size + (token === 'CM' ? dim * 8 : 0);
+  reader.expect(bytes);
   const step = Math.fround(range / (token === 'CM3' ? 255 : 65535));
   const decode = (code: number): number => Math.fround(least + Math.fround(code * step));
   const fill = (data: Float32Array): void => {
@@ -72,7 +73,7 @@ function readCompressed(reader: ByteReader, token: string): KaldiValue {
     for (let i = 0; i < data.length; i++)
       data[i] = decode(size === 2 ? codes.getUint16(2 * i, true) : codes.getUint8(i));
   };
-  return { rows, dim, fill };
+  return { rows, dim, fill, skip: () => reader.skip(bytes) };
 }
 
 function readPosterior(reader: ByteReader): SparseRows {

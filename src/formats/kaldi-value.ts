@@ -2,13 +2,15 @@
 
 import { EarshotError, formatCount, quote, within } from '../errors.js';
 import type { Matrix } from '../types.js';
-import { MatrixBuilder } from './matrix-builder.js';
+import { MatrixBuilder, type RowChoice } from './matrix-builder.js';
 
 /** A matrix whose values are still to be read, so that they can go straight to their place. */
 export interface DenseRows {
   rows: number;
   dim: number;
   fill(data: Float32Array): void;
+  /** In place of `fill`. */
+  skip?(): void;
 }
 
 /** Kaldi's Posterior: for each frame, pairs of class and weight. It does not say how many classes there are. */
@@ -21,15 +23,23 @@ export interface SparseRows {
 
 export type KaldiValue = DenseRows | SparseRows;
 
+export interface KaldiOptions extends RowChoice {
+  /** The number of classes of sparse Kaldi posteriors. Default: one more than the highest seen. */
+  dim?: number;
+}
+
 const MOST_SPARSE_CLASSES = 65536;
 
 export class KaldiMatrixBuilder {
-  private readonly builder = new MatrixBuilder();
+  private readonly builder: MatrixBuilder;
+  private readonly dim?: number;
   private readonly sparse: [string, SparseRows][] = [];
   private widest = 0;
 
-  /** `dim` is the number of classes of sparse posteriors. Without it, the highest class seen is the last. */
-  constructor(private readonly dim?: number) {}
+  constructor({ dim, only }: KaldiOptions) {
+    this.builder = new MatrixBuilder(only);
+    this.dim = dim;
+  }
 
   add(key: string, value: KaldiValue): void {
     if ('ends' in value) {
@@ -47,7 +57,8 @@ export class KaldiMatrixBuilder {
         throw new EarshotError('it is a matrix among sparse posteriors; use one kind');
       if (value.rows > 0 && value.dim === 0)
         throw new EarshotError('it has rows but no columns; write it again');
-      value.fill(this.builder.append(value.rows, value.dim));
+      if (this.builder.passes(value.rows, value.dim)) value.skip?.();
+      else value.fill(this.builder.append(value.rows, value.dim));
     }
     this.builder.endUtterance(key);
   }
@@ -56,8 +67,9 @@ export class KaldiMatrixBuilder {
     const dim = this.dim ?? (this.builder.dim || this.widest);
     for (const [key, { ends, classes, weights }] of this.sparse) {
       within(`utterance ${quote(key)}`, () => {
-        const data = this.builder.append(ends.length, dim);
-        for (let row = 0, at = 0; row < ends.length; row++) {
+        const rows = this.builder.passes(ends.length, dim) ? 0 : ends.length;
+        const data = this.builder.append(rows, dim);
+        for (let row = 0, at = 0; row < rows; row++) {
           for (; at < ends[row]; at++) data[row * dim + classes[at]] += weights[at];
         }
         this.builder.endUtterance(key);

@@ -2,10 +2,15 @@
 
 import { EarshotError, quote } from '../errors.js';
 import { allocateArray } from '../memory.js';
-import type { Matrix, Utterance } from '../types.js';
+import type { Matrix, RowRange, Utterance } from '../types.js';
 import { concatenate } from './byte-reader.js';
 
 const BLOCK = 2 ** 20;
+
+export interface RowChoice {
+  /** @internal Reads only these rows. The matrix still has all the utterances, and `totalRows`. */
+  only?: RowRange;
+}
 
 export class MatrixBuilder {
   dim = 0;
@@ -15,23 +20,44 @@ export class MatrixBuilder {
   private readonly utterances = new Map<string, Utterance>();
   private utteranceStart = 0;
 
-  /** Room for `rows` more rows, zeroed, for the caller to fill. */
-  append(rows: number, dim: number): Float32Array {
-    if (rows === 0) return new Float32Array(0);
+  /** The rows passed over before the first that was kept, and those kept. */
+  private before = 0;
+  private kept = 0;
+
+  constructor(private readonly only?: RowRange) {}
+
+  private count(rows: number, dim: number): void {
     if (this.rows > 0 && dim !== this.dim) {
       throw new EarshotError(
         `it has ${dim} columns, but the rows before have ${this.dim}; give every row the same width`,
       );
     }
+    this.dim = dim;
+    this.rows += rows;
+  }
+
+  /** If none of the next `rows` is wanted, counts them and returns true. */
+  passes(rows: number, dim: number): boolean {
+    const { only } = this;
+    if (!only || rows === 0 || Math.max(only.start, this.rows) < Math.min(only.end, this.rows + rows))
+      return false;
+    this.count(rows, dim);
+    if (this.kept === 0) this.before = this.rows;
+    return true;
+  }
+
+  /** Room for `rows` more rows, zeroed, for the caller to fill. */
+  append(rows: number, dim: number): Float32Array {
+    if (rows === 0) return new Float32Array(0);
+    this.count(rows, dim);
     const length = rows * dim;
     if (this.used + length > (this.blocks.at(-1)?.length ?? -1)) {
       this.closeBlock();
       this.blocks.push(
-        allocateArray(Float32Array, Math.max(length, Math.min(BLOCK, 4 * this.rows * dim)), 'the matrix'),
+        allocateArray(Float32Array, Math.max(length, Math.min(BLOCK, 4 * this.kept * dim)), 'the matrix'),
       );
     }
-    this.dim = dim;
-    this.rows += rows;
+    this.kept += rows;
     return this.blocks.at(-1)!.subarray(this.used, (this.used += length));
   }
 
@@ -52,13 +78,18 @@ export class MatrixBuilder {
     if (this.rows === 0)
       throw new EarshotError('it holds no rows of numbers; check that the step that wrote it succeeded');
     this.closeBlock();
+    const { blocks, dim, only, before } = this;
     const data =
-      this.blocks.length > 1
-        ? concatenate(this.blocks, allocateArray(Float32Array, this.rows * this.dim, 'the matrix'))
-        : this.blocks[0];
+      blocks.length === 1
+        ? blocks[0]
+        : concatenate(blocks, allocateArray(Float32Array, this.kept * dim, 'the matrix'));
     return {
       data,
-      dim: this.dim,
+      dim,
+      ...(only && {
+        data: data.subarray((only.start - before) * dim, (only.end - before) * dim),
+        totalRows: this.rows,
+      }),
       ...(this.utterances.size > 0 && { utterances: [...this.utterances.values()] }),
     };
   }

@@ -3,7 +3,7 @@
 import { EarshotError, quote } from '../errors.js';
 import type { Matrix } from '../types.js';
 import type { ByteReader, Bytes } from './byte-reader.js';
-import { MatrixBuilder } from './matrix-builder.js';
+import { MatrixBuilder, type RowChoice } from './matrix-builder.js';
 import { parseNumber, scanRow } from './numbers.js';
 import { Table, isComment, lineError } from './table.js';
 
@@ -82,9 +82,9 @@ function headerOf(above: string[] | undefined, rows: string[][], spaced: boolean
   return short && wholeFirsts ? above : undefined;
 }
 
-export function readMatrixTable(input: Bytes | ByteReader): Matrix {
+export function readMatrixTable(input: Bytes | ByteReader, { only }: RowChoice = {}): Matrix {
   const table = new Table(input);
-  const builder = new MatrixBuilder();
+  const builder = new MatrixBuilder(only);
   while (table.sample.length > 0 && isComment(table.sample.at(-1)!)) table.sample.pop();
   if (table.sample.length === 0) return builder.finish();
   const sample = table.sample.map(({ text }) => table.cells({ text: text.replace(/^# /, '') }));
@@ -99,7 +99,7 @@ export function readMatrixTable(input: Bytes | ByteReader): Matrix {
   const labelled = columns?.find((name) => LABEL_HEADER.test(name));
   if (labelled) throw new EarshotError(`it has a column ${quote(labelled)}; ${NUMBERS_ONLY}`);
   for (const row of table.rows(first)) {
-    if (isComment(row)) continue;
+    if (isComment(row) || builder.passes(1, dim)) continue;
     const values = builder.append(1, dim);
     let from = 0;
     for (let c = dim; c < width; c++)

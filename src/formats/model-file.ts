@@ -8,7 +8,7 @@ import { type Checksum, crc32 } from './checksum.js';
 
 export const MODEL_VERSION = 2;
 
-const MAGIC = 'EARSHOT\0';
+export const MODEL_MAGIC = 'EARSHOT\0';
 const NAME_BYTES = 20;
 const HEADER_BYTES = NAME_BYTES + 8 + 4;
 const END = 'end';
@@ -31,7 +31,7 @@ export function damagedModel(detail: string): EarshotError {
 
 /** The bytes of a model file, in pieces that are views of the sections. */
 export function* writeModel(sections: Section[], checksum: Checksum = crc32): Generator<Uint8Array> {
-  yield encode(MAGIC);
+  yield encode(MODEL_MAGIC);
   yield bytesOf(Uint32Array.of(MODEL_VERSION));
   for (const [name, payload] of [...sections, [END, new Uint8Array(0)] as Section]) {
     const header = new Uint8Array(HEADER_BYTES);
@@ -66,7 +66,7 @@ export class ModelReader {
     private readonly checksum: Checksum = crc32,
   ) {
     this.reader = new ByteReader(input);
-    if (latin1(this.reader.takeUpTo(MAGIC.length)) !== MAGIC) {
+    if (latin1(this.reader.takeUpTo(MODEL_MAGIC.length)) !== MODEL_MAGIC) {
       throw new EarshotError(
         'this is not an earshot model; build one with `earshot index` or `earshot train`',
       );

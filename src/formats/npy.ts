@@ -3,7 +3,8 @@
 import { EarshotError, quote } from '../errors.js';
 import { allocateArray } from '../memory.js';
 import type { Label, Matrix } from '../types.js';
-import { type ByteReader, CHUNK, bytesOf, latin1, viewOf } from './byte-reader.js';
+import { type ByteReader, CHUNK, latin1, slabsOf, viewOf } from './byte-reader.js';
+import type { RowChoice } from './matrix-builder.js';
 
 export const NPY_MAGIC = '\x93NUMPY';
 
@@ -127,7 +128,11 @@ function expectEnd(reader: ByteReader): void {
 }
 
 /** Axes of length 1 beyond the last two are dropped, and a vector is one row. */
-export function readNpyMatrix(reader: ByteReader, header = readNpyHeader(reader)): Matrix {
+export function readNpyMatrix(
+  reader: ByteReader,
+  { only }: RowChoice = {},
+  header = readNpyHeader(reader),
+): Matrix {
   expectNumbers(reader, header);
   const axes = [...header.shape];
   while (axes.length > 2 && axes.includes(1)) axes.splice(axes.indexOf(1), 1);
@@ -137,19 +142,24 @@ export function readNpyMatrix(reader: ByteReader, header = readNpyHeader(reader)
     );
   }
   const [rows, dim] = axes.length === 1 ? [1, axes[0]] : axes;
-  const data = allocateArray(Float32Array, rows * dim, 'the matrix');
-  if (header.fortran) {
-    readChunks(reader, header, (values, before) => {
-      for (let i = 0, row = before % rows, column = Math.floor(before / rows); i < values.length; i++) {
-        data[row * dim + column] = values[i];
-        if (++row === rows) [row, column] = [0, column + 1];
-      }
-    });
-  } else if (header.type === 'f4' && !header.bigEndian) {
-    for (let at = 0; at < data.length; at += 2 ** 28) reader.fill(bytesOf(data.subarray(at, at + 2 ** 28)));
-  } else readChunks(reader, header, (values, before) => data.set(values, before));
+  const [start, end] = [Math.min(only?.start ?? 0, rows), Math.min(only?.end ?? rows, rows)];
+  const data = allocateArray(Float32Array, (end - start) * dim, 'the matrix');
+  const size = Number(header.type.slice(1));
+  // The file is one run of rows or, in Fortran order, a run for each column.
+  const [runs, width] = header.fortran ? [rows && dim, 1] : [1, dim];
+  for (let run = 0; run < runs; run++) {
+    reader.skip(start * width * size);
+    const own = { ...header, shape: [end - start, width] };
+    if (header.fortran) {
+      readChunks(reader, own, (values, before) => {
+        for (let i = 0; i < values.length; i++) data[(before + i) * dim + run] = values[i];
+      });
+    } else if (header.type === 'f4' && !header.bigEndian) for (const slab of slabsOf(data)) reader.fill(slab);
+    else readChunks(reader, own, (values, before) => data.set(values, before));
+    reader.skip((rows - end) * width * size);
+  }
   expectEnd(reader);
-  return { data, dim };
+  return { data, dim, ...(only && { totalRows: rows }) };
 }
 
 function readStrings(reader: ByteReader, header: NpyHeader): string[] {
@@ -202,16 +212,20 @@ function encodeStrings(values: readonly string[]): [string, ArrayBufferView] {
   return [`U${length}`, data];
 }
 
+export function npyHeader(type: string, shape: readonly number[]): Uint8Array {
+  const text = `{'descr': '<${type}', 'fortran_order': False, 'shape': (${shape.join(', ')}${shape.length === 1 ? ',' : ''}), }`;
+  const header = `${text.padEnd(Math.ceil((text.length + 11) / 64) * 64 - 11)}\n`;
+  return Uint8Array.from(`${NPY_MAGIC}\x01\0${String.fromCharCode(header.length)}\0${header}`, (char) =>
+    char.charCodeAt(0),
+  );
+}
+
 /** The bytes of a .npy file, in pieces. */
 export function* writeNpy(values: NpyValues, shape: readonly number[]): Generator<Uint8Array> {
   const [type, data] = ArrayBuffer.isView(values)
     ? [`${values instanceof Int32Array ? 'i' : 'f'}${values.BYTES_PER_ELEMENT}`, values]
     : encodeStrings(values);
-  const text = `{'descr': '<${type}', 'fortran_order': False, 'shape': (${shape.join(', ')}${shape.length === 1 ? ',' : ''}), }`;
-  const header = `${text.padEnd(Math.ceil((text.length + 11) / 64) * 64 - 11)}\n`;
-  yield Uint8Array.from(`${NPY_MAGIC}\x01\0${String.fromCharCode(header.length)}\0${header}`, (char) =>
-    char.charCodeAt(0),
-  );
+  yield npyHeader(type, shape);
   for (let at = 0; at < data.byteLength; at += 16 * CHUNK) {
     yield new Uint8Array(data.buffer, data.byteOffset + at, Math.min(16 * CHUNK, data.byteLength - at));
   }

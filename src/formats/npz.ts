@@ -4,8 +4,8 @@ import { Zip, ZipPassThrough, unzipSync } from 'fflate';
 import { EarshotError, quote, within } from '../errors.js';
 import { checkRoom } from '../memory.js';
 import type { Label, Labels, Matrix, Utterance } from '../types.js';
-import { ByteReader, viewOf } from './byte-reader.js';
-import { MatrixBuilder } from './matrix-builder.js';
+import { ByteReader, bytesOf, viewOf } from './byte-reader.js';
+import { MatrixBuilder, type RowChoice } from './matrix-builder.js';
 import { type Checksum, crc32 } from './checksum.js';
 import {
   type NpyHeader,
@@ -19,7 +19,7 @@ import {
 
 export const ZIP_MAGIC = 'PK\x03\x04';
 
-export interface NpzOptions {
+export interface NpzOptions extends RowChoice {
   /** Reads only the array of this name. */
   entry?: string;
   /** @internal */
@@ -88,18 +88,27 @@ export function readNpzMatrix(zip: Uint8Array, options: NpzOptions = {}): Matrix
   const all = readEntries(zip, options);
   const matrices = all.filter(({ header }) => header.shape.length > 1 && header.shape.at(-1) !== 1);
   const entries = matrices.length > 0 ? matrices : all;
-  const builder = new MatrixBuilder();
-  for (const { name, header, reader } of entries) {
-    const only = within(`array ${quote(name)}`, () => {
-      const matrix = readNpyMatrix(reader, header);
-      if (entries.length === 1) return matrix;
-      builder.append(matrix.data.length / matrix.dim, matrix.dim).set(matrix.data);
-      builder.endUtterance(name);
-      return undefined;
+  const read = ({ name, header, reader }: Entry, choice: RowChoice): Matrix =>
+    within(`array ${quote(name)}`, () => readNpyMatrix(reader, choice, header));
+  if (entries.length === 1) return read(entries[0], options);
+  const builder = new MatrixBuilder(options.only);
+  for (const entry of entries) {
+    const { data, dim } = read(entry, {});
+    within(`array ${quote(entry.name)}`, () => {
+      if (!builder.passes(data.length / dim, dim)) builder.append(data.length / dim, dim).set(data);
+      builder.endUtterance(entry.name);
     });
-    if (only) return only;
   }
   return builder.finish();
+}
+
+/** Fills arrays, by name, from entries of just their type and size. */
+export function readNpzInto(
+  zip: Uint8Array,
+  arrays: Record<string, ArrayBufferView>,
+  checksum?: Checksum,
+): void {
+  for (const { name, reader } of readEntries(zip, { checksum })) reader.fill(bytesOf(arrays[name]));
 }
 
 export function readNpzLabels(zip: Uint8Array, options: NpzOptions = {}): Labels {

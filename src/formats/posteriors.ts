@@ -5,16 +5,17 @@ import type { Label, Labels, Matrix } from '../types.js';
 import { isBinaryArk, readArkLabels, readArkMatrix } from './ark.js';
 import { type ByteReader, type Bytes, latin1 } from './byte-reader.js';
 import { openContent } from './gzip.js';
+import { readIdTable } from './id-list.js';
+import type { KaldiOptions } from './kaldi-value.js';
 import { readLabelTable } from './label-table.js';
 import { peekText } from './lines.js';
 import { readMatrixTable } from './matrix-table.js';
+import { MODEL_MAGIC } from './model-file.js';
 import { NPY_MAGIC, readNpyLabels, readNpyMatrix } from './npy.js';
 import { type NpzOptions, ZIP_MAGIC, readNpzLabels, readNpzMatrix } from './npz.js';
 import { type Opener, looksLikeScp, readScpLabels, readScpMatrix } from './scp.js';
 
-export interface ReadOptions extends NpzOptions {
-  /** The number of classes of sparse Kaldi posteriors. Default: one more than the highest seen. */
-  dim?: number;
+export interface ReadOptions extends NpzOptions, KaldiOptions {
   /** Opens the files that an scp file names. */
   open?: Opener;
   /** Reads the input as an scp file, whatever it looks like. */
@@ -27,7 +28,7 @@ function formatOf(reader: ByteReader, options: ReadOptions): 'npy' | 'npz' | 'ar
   const magic = latin1(reader.peek(8));
   if (magic.startsWith(NPY_MAGIC)) return 'npy';
   if (magic.startsWith(ZIP_MAGIC)) return 'npz';
-  if (magic === 'EARSHOT\0')
+  if (magic === MODEL_MAGIC)
     throw new EarshotError('it is a model, where data should be; check the order of the files');
   if (isBinaryArk(reader)) return 'ark';
   const start = peekText(reader);
@@ -48,20 +49,29 @@ function readZip(reader: ByteReader): Uint8Array {
 export function readMatrix(input: Bytes, options: ReadOptions = {}): Matrix {
   const reader = openContent(input, options.checksum);
   const format = formatOf(reader, options);
-  if (format === 'npy') return readNpyMatrix(reader);
+  if (format === 'npy') return readNpyMatrix(reader, options);
   if (format === 'npz') return readNpzMatrix(readZip(reader), options);
-  if (format === 'ark') return readArkMatrix(reader, options.dim);
-  return format === 'scp' ? readScpMatrix(reader, options.open, options.dim) : readMatrixTable(reader);
+  if (format === 'ark') return readArkMatrix(reader, options);
+  return format === 'scp' ? readScpMatrix(reader, options.open, options) : readMatrixTable(reader, options);
 }
 
 /** Labels from the same formats. */
 export function readLabels(input: Bytes, options: ReadOptions = {}): Labels {
-  const reader = openContent(input, options.checksum);
+  return labelsIn(openContent(input, options.checksum), options);
+}
+
+function labelsIn(reader: ByteReader, options: ReadOptions): Labels {
   const format = formatOf(reader, options);
   if (format === 'npy') return { values: readNpyLabels(reader) };
   if (format === 'npz') return readNpzLabels(readZip(reader), options);
   if (isBinaryArk(reader)) return readArkLabels(reader);
   return format === 'scp' ? readScpLabels(reader, options.open) : readLabelTable(reader);
+}
+
+/** Ids of rows, from .npy, .npz or text. */
+export function readIds(input: Bytes, options: ReadOptions = {}): ArrayLike<Label> {
+  const reader = openContent(input, options.checksum);
+  return /^np/.test(formatOf(reader, {})) ? labelsIn(reader, options).values : readIdTable(reader);
 }
 
 /** The label of each row. Where both name their utterances they are matched by name, in whatever order they come. */

@@ -1,7 +1,7 @@
 // Search and classification results as tables.
 
 import type { Neighbours } from '../posteriors/neighbours.js';
-import type { Label, Matrix, Utterance } from '../types.js';
+import type { Label, Matrix } from '../types.js';
 import { formatFloat } from './numbers.js';
 import { formatCell } from './table.js';
 
@@ -28,36 +28,39 @@ export function cellFormatter(separator: string): (value: Label) => string {
 export interface TableOptions {
   /** Default: a tab. */
   separator?: string;
+  /** The number of the first row. Default 0. */
+  firstRow?: number;
 }
 
 /** A line for each neighbour: query, rank from 1, id, distance. */
 export function* neighbourTable(
   { ids, distances, counts, k }: Neighbours,
-  { separator = '\t' }: TableOptions = {},
+  { separator = '\t', firstRow = 0 }: TableOptions = {},
 ): Generator<string> {
   yield `${['query', 'rank', 'id', 'distance'].join(separator)}\n`;
   for (let query = 0; query < counts.length; query++) {
     let lines = '';
     for (let rank = 0; rank < counts[query]; rank++) {
       const id = ids[query * k + rank];
-      lines += `${query}${separator}${rank + 1}${separator}${id}${separator}${distances[query * k + rank].toPrecision(9)}\n`;
+      lines += `${firstRow + query}${separator}${rank + 1}${separator}${id}${separator}${distances[query * k + rank].toPrecision(9)}\n`;
     }
     yield lines;
   }
 }
 
+type FrameTableOptions = TableOptions & Pick<Matrix, 'utterances'>;
+
 function* frameTable(
   rows: number,
   header: string[],
   valuesOf: (row: number) => string,
-  separator: string,
-  utterances?: readonly Utterance[],
+  { separator = '\t', firstRow = 0, utterances }: FrameTableOptions,
 ): Generator<string> {
   yield `${['row', ...(utterances ? ['utterance', 'frame'] : []), ...header].join(separator)}\n`;
   for (const { id, start, end } of utterances ?? [{ id: '', start: 0, end: rows }]) {
     const name = formatCell(id, separator);
     for (let row = start; row < end; row++) {
-      yield `${row}${separator}${utterances ? `${name}${separator}${row - start}${separator}` : ''}${valuesOf(row)}\n`;
+      yield `${firstRow + row}${separator}${utterances ? `${name}${separator}${row - start}${separator}` : ''}${valuesOf(row)}\n`;
     }
   }
 }
@@ -65,27 +68,22 @@ function* frameTable(
 /** A line for each row: its number, its utterance and frame if known, and its label. */
 export function predictionTable(
   predictions: readonly Label[],
-  { separator = '\t', utterances }: TableOptions & Pick<Matrix, 'utterances'> = {},
+  options: FrameTableOptions = {},
 ): Generator<string> {
-  const cell = cellFormatter(separator);
-  return frameTable(predictions.length, ['label'], (row) => cell(predictions[row]), separator, utterances);
+  const cell = cellFormatter(options.separator ?? '\t');
+  return frameTable(predictions.length, ['label'], (row) => cell(predictions[row]), options);
 }
 
 /** The same, with a column for each class in place of the label. */
 export function probabilityTable(
   { data, dim }: Matrix,
   classes: readonly Label[],
-  { separator = '\t', utterances }: TableOptions & Pick<Matrix, 'utterances'> = {},
+  options: FrameTableOptions = {},
 ): Generator<string> {
+  const { separator = '\t' } = options;
   const valuesOf = (row: number): string =>
     Array.from(data.subarray(row * dim, (row + 1) * dim), formatFloat).join(separator);
-  return frameTable(
-    data.length / dim,
-    classes.map(cellFormatter(separator)),
-    valuesOf,
-    separator,
-    utterances,
-  );
+  return frameTable(data.length / dim, classes.map(cellFormatter(separator)), valuesOf, options);
 }
 
 /** True labels down the side, predicted ones along the top. */

@@ -6,7 +6,7 @@ import { LabelsBuilder } from './ark.js';
 import { ByteReader, type Bytes, latin1 } from './byte-reader.js';
 import { readBinaryIntegers, readBinaryValue } from './kaldi-binary.js';
 import { readTextValue } from './kaldi-text.js';
-import { KaldiMatrixBuilder, type KaldiValue } from './kaldi-value.js';
+import { KaldiMatrixBuilder, type KaldiOptions, type KaldiValue } from './kaldi-value.js';
 import { readLines } from './lines.js';
 import { NPY_MAGIC, readNpyLabels, readNpyMatrix } from './npy.js';
 
@@ -89,8 +89,8 @@ function selectRange(value: KaldiValue, range: string): KaldiValue {
   return { rows, dim, fill };
 }
 
-export function readScpMatrix(input: ByteReader, open?: Opener, dim?: number): Matrix {
-  const builder = new KaldiMatrixBuilder(dim);
+export function readScpMatrix(input: ByteReader, open: Opener | undefined, options: KaldiOptions): Matrix {
+  const builder = new KaldiMatrixBuilder(options);
   eachEntry(input, open, (key, reader, range) => {
     builder.add(key, range === undefined ? readValue(reader) : selectRange(readValue(reader), range));
   });

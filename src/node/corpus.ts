@@ -3,13 +3,13 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { EarshotError, within } from '../errors.js';
+import { within } from '../errors.js';
 import { corpusSettings, runCorpus, talkBatches } from '../parallel/corpus.js';
 import { Pool, type ThreadOptions, coreCount, threadCount } from '../parallel/pool.js';
 import { source } from '../parallel/sources/corpus-worker.js';
 import type { Runner } from '../parallel/thread.js';
 import type { CorpusOptions, Talk } from '../transcripts/corpus.js';
-import type { CorpusReport } from '../transcripts/corpus-report.js';
+import { type CorpusReport, type StoredCounts, checkRecognised } from '../transcripts/corpus-report.js';
 import type { Progress } from '../types.js';
 import { type CorpusFile, CorpusFileTasks } from './corpus-tasks.js';
 import { system } from './input.js';
@@ -28,6 +28,8 @@ export interface WriteCorpusOptions extends CorpusOptions, ThreadOptions {
   jsonl?: boolean;
   /** In talks. */
   onProgress?: Progress;
+  /** @internal For a shard, whose counts are to be merged. */
+  onCounts?: (counts: StoredCounts) => void;
 }
 
 export function corpusPaths(
@@ -84,6 +86,7 @@ export async function writeCorpus(
           settings: corpusSettings(options, talks.translated),
           lanes: [thisThread(options.signal), ...workers, ...workers, ...workers],
           batches: batchesOf(talks),
+          onCounts: options.onCounts,
           run: (runner, batch) => runner.call('writeTalks', [batch, outputs]),
           async use(pieces, done) {
             for (const [i, piece] of pieces.entries()) {
@@ -96,11 +99,7 @@ export async function writeCorpus(
         });
       const report = await pool.run(threads - 1, options.signal, build);
       await flush();
-      if (report.talks > 0 && report.skipped.length === report.talks)
-        throw new EarshotError(
-          'no talk has any recogniser output; check --asr, or ask only for the pseudo corpora',
-        );
-      return report;
+      return options.onCounts ? report : checkRecognised(report);
     },
   );
 }

@@ -63,6 +63,7 @@ export class InputFile {
     let position = offset;
     return {
       size: this.size === undefined ? undefined : Math.max(0, this.size - offset),
+      skip: this.size === undefined ? undefined : (count) => void (position += count),
       read: (target) => {
         const count = readWaiting(this.descriptor, target, this.size === undefined ? null : position);
         position += count;

@@ -3,15 +3,29 @@
 import { crc32 } from 'node:zlib';
 import { within } from '../errors.js';
 import { ModelReader, writeModel } from '../formats/model-file.js';
-import { KnnClassifier } from '../posteriors/classifier.js';
+import { KnnClassifier, type Model, indexOf } from '../posteriors/classifier.js';
 import type { PosteriorIndex } from '../posteriors/posterior-index.js';
 import type { Translator } from '../translation/translator.js';
 import { displayName, withFile } from './input.js';
 import { writeFileAtomic } from './output.js';
 
-/** Replaces the file only once the new one is whole. Do not free the model until this resolves. */
-export function saveModel(path: string, model: PosteriorIndex | KnnClassifier | Translator): Promise<void> {
-  return writeFileAtomic(path, 'file' in model ? [model.file] : writeModel(model.sections(), crc32));
+function piecesOf(model: Model): Iterable<Uint8Array> {
+  const [index, sections] = [indexOf(model), model.sections()];
+  const { edition } = index;
+  return (function* () {
+    for (const piece of writeModel(sections, crc32)) {
+      yield piece;
+      index.checkEdition(edition);
+    }
+  })();
+}
+
+/** Replaces the file only once the new one is whole. Freeing or changing the model before then rejects the call. */
+export async function saveModel(
+  path: string,
+  model: PosteriorIndex | KnnClassifier | Translator,
+): Promise<void> {
+  return writeFileAtomic(path, 'file' in model ? [model.file] : piecesOf(model));
 }
 
 /** A classifier if the file has labels, else an index. */
@@ -20,8 +34,7 @@ export function loadModel(path: string): PosteriorIndex | KnnClassifier {
 }
 
 export function loadIndex(path: string): PosteriorIndex {
-  const model = loadModel(path);
-  return model instanceof KnnClassifier ? model.index : model;
+  return Object.assign(indexOf(loadModel(path)), { labelled: false });
 }
 
 export function loadClassifier(path: string): KnnClassifier {

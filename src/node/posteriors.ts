@@ -5,13 +5,14 @@ import { basename, dirname, resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { EarshotError, within } from '../errors.js';
 import type { Bytes } from '../formats/byte-reader.js';
-import { type ReadOptions, alignLabels, readLabels, readMatrix } from '../formats/posteriors.js';
+import type { RowChoice } from '../formats/matrix-builder.js';
+import { type ReadOptions, alignLabels, readIds, readLabels, readMatrix } from '../formats/posteriors.js';
 import { checkLabelCount } from '../posteriors/labels.js';
 import { rowCount } from '../posteriors/matrix.js';
 import type { Label, Matrix, Progress } from '../types.js';
 import { InputFile, displayName, withFile } from './input.js';
 
-export interface LoadOptions extends Pick<ReadOptions, 'dim'> {
+export interface LoadOptions extends Pick<ReadOptions, 'dim'>, RowChoice {
   /** In bytes. */
   onProgress?: Progress;
 }
@@ -36,7 +37,7 @@ function findArchive(path: string, scp: string): string {
 function load<T>(
   specifier: string,
   read: (bytes: Bytes, options: ReadOptions) => T,
-  { dim, onProgress }: LoadOptions,
+  { dim, only, onProgress }: LoadOptions,
 ): T {
   const { path, entry, scp } = parseSpecifier(specifier);
   if (/\|\s*$/.test(path))
@@ -51,7 +52,11 @@ function load<T>(
     return archive.file.source(offset);
   };
   try {
-    return withFile(path, (source) => read(source, { dim, entry, scp, open, checksum: crc32 }), onProgress);
+    return withFile(
+      path,
+      (source) => read(source, { dim, only, entry, scp, open, checksum: crc32 }),
+      onProgress,
+    );
   } finally {
     archive?.file.close();
   }
@@ -68,7 +73,16 @@ export function loadLabels(path: string, matrix?: Matrix): ArrayLike<Label> {
   if (!matrix) return labels.values;
   return within(displayName(path), () => {
     const values = alignLabels(labels, matrix);
-    checkLabelCount(values, rowCount(matrix));
-    return values;
+    if (values !== labels.values) return values;
+    const { firstRow = 0, totalRows = rowCount(matrix) } = matrix;
+    checkLabelCount(values, totalRows);
+    return totalRows === rowCount(matrix)
+      ? values
+      : (values as Label[]).slice(firstRow, firstRow + rowCount(matrix));
   });
+}
+
+/** Reads ids of rows, which the index that they are for must check. */
+export function loadIdList(path: string): number[] {
+  return load(path, readIds, {}) as number[];
 }

@@ -1,9 +1,11 @@
 // Talks from files, one at a time.
 
-import { existsSync, readdirSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { EarshotError, quote, within } from '../errors.js';
 import { Table } from '../formats/table.js';
+import { shardRange } from '../shards.js';
 import type { Talk } from '../transcripts/corpus.js';
 import {
   documentFinder,
@@ -12,7 +14,7 @@ import {
   namesOf,
   referenceDocuments,
 } from '../transcripts/pairing.js';
-import type { Piece } from '../types.js';
+import type { Piece, Shard } from '../types.js';
 import { system, withFile } from './input.js';
 import {
   type TranscriptFileOptions,
@@ -34,6 +36,8 @@ export interface TalkSources extends Pick<TranscriptFileOptions, 'decode' | 'sca
   documentIds?: string;
   asrFormat?: TranscriptFileOptions['format'];
   referenceFormat?: TranscriptFileOptions['format'];
+  /** Takes only this part of the talks. */
+  shard?: Shard;
 }
 
 export interface Talks extends Iterable<Talk> {
@@ -46,6 +50,8 @@ export interface Talks extends Iterable<Talk> {
 export interface TalkFileList {
   files: TalkFiles[];
   sources: TalkSources;
+  /** Of a shard: a checksum of all talks' ids and their files' sizes. */
+  print?: number;
 }
 
 interface TalkFiles {
@@ -167,6 +173,21 @@ function listNames(path: string, format?: TalkSources['asrFormat']): Piece[] {
   });
 }
 
+function shardOf<T>(talks: T[], { shard }: TalkSources): T[] {
+  const range = shard && shardRange(shard, talks.length);
+  return range ? talks.slice(range.start, range.end) : talks;
+}
+
+function printOf(talks: readonly TalkFiles[]): number {
+  const sizeOf = (path?: string): number | undefined =>
+    path ? statSync(path, { throwIfNoEntry: false })?.size : 0;
+  return talks.reduce(
+    (sum, { id, asr, transcript, translation }) =>
+      crc32([basename(id), ...[asr, transcript, translation].map(sizeOf)].join(), sum),
+    0,
+  );
+}
+
 function openJoined(sources: TalkSources): Talks {
   const { asr, translation, documentIds, referenceFormat: format } = sources;
   const transcript = sources.transcript!;
@@ -195,7 +216,8 @@ function openJoined(sources: TalkSources): Talks {
     piece.reference ? undefined : namesOf(piece).length > 0 && named ? find(piece, line) : documents[line],
   );
 
-  const ids = [...new Set(documents)];
+  const ids = shardOf([...new Set(documents)], sources);
+  const wanted = new Set<string | undefined>(ids);
   return {
     count: ids.length,
     translated: translation !== undefined,
@@ -203,13 +225,22 @@ function openJoined(sources: TalkSources): Talks {
       const streams = [
         streamTranscript(transcript, { format }),
         streamTranscript(translation ?? '', { format }),
-        streamTranscript(asr ?? '', asrOptions(sources)),
+        streamTranscript(asr ?? '', {
+          ...asrOptions(sources),
+          wants: (place) => wanted.has(asrTalks[place]),
+        }),
       ];
       const [manual, foreign, recognised] = [
         documents.map((talk, line) => (lines[line].reference ? undefined : talk)),
         translatedTalks,
         asrTalks,
-      ].map((talks, i) => new TalkStream(streams[i], talks));
+      ].map(
+        (talks, i) =>
+          new TalkStream(
+            streams[i],
+            talks.map((talk) => (wanted.has(talk) ? talk : undefined)),
+          ),
+      );
       try {
         for (const id of ids) {
           const [own, other, pieces] = [manual.take(id), foreign.take(id), recognised.take(id)];
@@ -248,10 +279,14 @@ export function openTalks(sources: TalkSources): Talks {
   if (files.length === 0)
     throw new EarshotError(`${manifest ?? transcript}: it names no talks; check the path`);
   const { decode, scale, nbest, asrFormat, referenceFormat } = sources;
-  const list = { files, sources: { decode, scale, nbest, asrFormat, referenceFormat } };
+  const list = {
+    files: shardOf(files, sources),
+    sources: { decode, scale, nbest, asrFormat, referenceFormat },
+    print: sources.shard && printOf(files),
+  };
   return {
     list,
-    count: files.length,
+    count: list.files.length,
     translated: files.some((talk) => talk.translation),
     [Symbol.iterator]: () => readSeparate(list),
   };

@@ -1,7 +1,13 @@
 // Corpus building, with the talks shared among threads in batches.
 
 import { CorpusBuilder, type CorpusOptions, type Talk, parseCorpora } from '../transcripts/corpus.js';
-import { type CorpusReport, mergeCounts, reportOf } from '../transcripts/corpus-report.js';
+import {
+  type CorpusReport,
+  type StoredCounts,
+  mergeCounts,
+  reportOf,
+  storeCounts,
+} from '../transcripts/corpus-report.js';
 import type { CorpusBatch, CorpusTasks } from './corpus-tasks.js';
 import { inOrder } from './in-order.js';
 import type { Runner } from './thread.js';
@@ -36,6 +42,7 @@ export interface CorpusJob<R, Batch, Output> {
   /** A thread is listed once for each batch that it may hold, so that it need not wait for its next. */
   lanes: R[];
   batches: Iterable<Batch>;
+  onCounts?: (counts: StoredCounts) => void;
   run(runner: R, batch: Batch): Promise<CorpusBatch<Output>>;
   /** Called in the talks' order. */
   use(output: Output, talksDone: number): void | Promise<void>;
@@ -63,7 +70,12 @@ export async function runCorpus<R extends Runner<CorpusTasks>, Batch, Output>(
     8 * lanes.length,
   );
   const counts = await Promise.all(
-    [...started.keys()].map((runner) => runner.call('countCorpus', [started.size > 1])),
+    [...started.keys()].map((runner) =>
+      runner.call('countCorpus', [started.size > 1 || job.onCounts !== undefined]),
+    ),
   );
-  return { ...reportOf(parseCorpora(settings), mergeCounts(counts)), skipped };
+  const [corpora, merged] = [parseCorpora(settings), mergeCounts(counts)];
+  merged.totals = { ...merged.totals, skipped };
+  job.onCounts?.(storeCounts(corpora, merged));
+  return reportOf(corpora, merged);
 }

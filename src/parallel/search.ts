@@ -8,7 +8,6 @@ import type { LabelList } from '../posteriors/labels.js';
 import { type Rows, orderColumns, rowCount, toMatrix } from '../posteriors/matrix.js';
 import { MAX_K, type Neighbours, USUAL_K, allocateNeighbours } from '../posteriors/neighbours.js';
 import { type PosteriorIndex, type SearchOptions, counter } from '../posteriors/posterior-index.js';
-import { checkMode } from '../posteriors/searcher.js';
 import type { Label, Matrix, RowRange } from '../types.js';
 import { inOrder } from './in-order.js';
 import { buffersIn } from './messages.js';
@@ -19,6 +18,14 @@ import type { CallOptions } from './thread.js';
 
 type Run = (worker: Worker, indexId: number, share: Share, options: CallOptions) => Promise<void>;
 
+/** Every share needs these rows, and would otherwise copy them. */
+function shared(rows: Int32Array): Int32Array {
+  if (!isMemoryShared()) return rows;
+  const copy = new Int32Array(new SharedArrayBuffer(rows.byteLength));
+  copy.set(rows);
+  return copy;
+}
+
 function divide(sharing: Sharing, options: SearchOptions & ThreadOptions, run: Run): Promise<void> {
   const { index, queries } = sharing;
   const total = rowCount(queries);
@@ -26,6 +33,7 @@ function divide(sharing: Sharing, options: SearchOptions & ThreadOptions, run: R
     threadCount(options, isMemoryShared() ? coreCount() : 1),
     Math.ceil(total / leastShare(sharing)),
   );
+  const { edition } = index;
   const advance = counter(total, options.onProgress);
   // A worker's queries go through one shared buffer where they can, which leaves it no garbage.
   const buffers: SharedArrayBuffer[] = [];
@@ -44,15 +52,19 @@ function divide(sharing: Sharing, options: SearchOptions & ThreadOptions, run: R
       advance((counted = Math.floor((done / all) * (length - 1))) - before);
     };
     const transfer = buffersIn(share.queries.data);
-    await run(worker, await shareIndex(worker, index), share, { transfer, onProgress });
-    index.checkOpen();
+    try {
+      index.checkEdition(edition);
+      await run(worker, await shareIndex(worker, index), share, { transfer, onProgress });
+    } finally {
+      index.checkEdition(edition);
+    }
     advance(length - counted);
   };
   return pool.run(
     count,
     options.signal,
     (workers) => inOrder(workers, sharesOf(sharing, count), work),
-    index.hold(),
+    index.open().hold(),
   );
 }
 
@@ -63,7 +75,8 @@ export async function search(
   options: SearchOptions & ThreadOptions = {},
 ): Promise<Neighbours> {
   const k = checkInteger('k', options.k ?? USUAL_K, 1, MAX_K);
-  const mode = checkMode(options.mode ?? 'exact', index.context);
+  const { mode, among } = index.toScope(options);
+  const scope = { mode, among: among && shared(among) };
   const queries = index.toQueries(rows, options.input);
   const result = allocateNeighbours(rowCount(queries), k);
   await divide(
@@ -72,7 +85,7 @@ export async function search(
     async (worker, id, share, settings) => {
       const { ids, distances, counts } = await worker.call(
         'search',
-        [id, share.queries, share.own, mode, k],
+        [id, share.queries, share.own, scope, k],
         settings,
       );
       result.ids.set(ids, share.range.start * k);
@@ -80,7 +93,7 @@ export async function search(
       result.counts.set(counts, share.range.start);
     },
   );
-  return result;
+  return index.withIds(result);
 }
 
 export async function vote(
@@ -90,6 +103,7 @@ export async function vote(
   withShares: boolean,
 ): Promise<Outcome> {
   const request = classifier.request(rows, options);
+  request.among &&= shared(request.among);
   const classes = withShares ? classifier.classes.length : 0;
   const outcome = allocateOutcome(rowCount(request.queries), classes);
   const sharing = {

@@ -46,7 +46,7 @@ export function copyOut(
   range: RowRange,
   room: (length: number) => Float32Array,
 ): Share {
-  const { data, dim, input, utterances = [] } = queries;
+  const { data, dim, input, utterances = [], firstRow = 0 } = queries;
   const searched = withSpread(queries, range, spread);
   if (mode === 'tracking') searched.start = stretchStart(queries, searched.start);
   const { start, end } = withSpread(queries, searched, Math.max(-index.context[0], index.context.at(-1)!));
@@ -58,7 +58,7 @@ export function copyOut(
   copy.set(data.subarray(start * dim, end * dim));
   return {
     range,
-    queries: { data: copy, dim, input, utterances: shifted, firstRow: start },
+    queries: { data: copy, dim, input, utterances: shifted, firstRow: firstRow + start },
     own: { start: range.start - start, end: range.end - start },
   };
 }

@@ -1,7 +1,8 @@
 // Gets rows and models to and from workers. Copies go in pieces, so that the main thread never stalls.
 
-import { bytesOf } from '../formats/byte-reader.js';
+import { slabsOf } from '../formats/byte-reader.js';
 import type { KnnClassifier } from '../posteriors/classifier.js';
+import type { Edition } from '../posteriors/live-parts.js';
 import type { PosteriorIndex } from '../posteriors/posterior-index.js';
 import type { Translator } from '../translation/translator.js';
 import { posteriorModule } from '../wasm/posteriors.js';
@@ -15,12 +16,10 @@ export type Worker = Thread<WorkerTasks>;
 export const PIECE_BYTES = 2 ** 22;
 export const pool = /* @__PURE__ */ new Pool<WorkerTasks>(source);
 
-type Model = PosteriorIndex | KnnClassifier | Translator;
-
 let lastId = 0;
-const ids = new WeakMap<Model, number>();
-/** What each worker has been given, by number. */
-const given = new WeakMap<Worker, Map<number, WeakRef<Model>>>();
+const ids = new WeakMap<object, number>();
+/** What each worker has been given, by number, and the state of the index that it goes with. */
+const given = new WeakMap<Worker, Map<number, { model: WeakRef<object>; edition?: Edition }>>();
 
 export function isMemoryShared(): boolean {
   return posteriorModule().settings.shared!;
@@ -44,30 +43,35 @@ export async function receive(worker: Worker, id: number, arrays: Uint8Array[]):
 
 export async function sendRows(worker: Worker, data: Float32Array | Uint8Array): Promise<void> {
   await worker.call('reserveRows', [data.byteLength]);
-  await send(worker, ROWS, [bytesOf(data)]);
-}
-
-function isGone(model?: Model): boolean {
-  return !model || (!('translate' in model) && ('index' in model ? model.index : model).byteLength === 0);
+  await send(worker, ROWS, slabsOf(data));
 }
 
 /** Lets `give` hand a model over unless the worker has it, and returns its number. */
-async function once(worker: Worker, model: Model, give: (id: number) => Promise<void>): Promise<number> {
+async function once(
+  worker: Worker,
+  model: object,
+  edition: Edition | undefined,
+  give: (id: number) => Promise<void>,
+): Promise<number> {
   const id = ids.get(model) ?? ids.set(model, ++lastId).get(model)!;
   const own = given.get(worker) ?? given.set(worker, new Map()).get(worker)!;
-  if (own.has(id)) return id;
-  const gone = [...own.keys()].filter((old) => isGone(own.get(old)!.deref()));
+  if (own.has(id) && own.get(id)!.edition === edition) return id;
+  const gone = [...own].flatMap(([old, held]) => (held.edition?.over || !held.model.deref() ? old : []));
   await worker.call('forget', [[...gone, id]]);
   for (const old of gone) own.delete(old);
   await give(id);
-  own.set(id, new WeakRef(model));
+  own.set(id, { model: new WeakRef(model), edition });
   return id;
 }
 
 /** The worker searches the index's own memory if that is shared, and else a copy. */
 export function shareIndex(worker: Worker, index: PosteriorIndex): Promise<number> {
-  return once(worker, index, async (id) => {
-    const loans = isMemoryShared() ? index.lend(worker.place) : undefined;
+  const { edition } = index;
+  return once(worker, index, edition, async (id) => {
+    index.checkEdition(edition);
+    const loans = isMemoryShared()
+      ? index.open().members.map((member) => member.lend(worker.place))
+      : undefined;
     const images = index.images();
     await worker.call('open', [id, index.outline(), loans]);
     if (!loans) await send(worker, id, images);
@@ -76,11 +80,13 @@ export function shareIndex(worker: Worker, index: PosteriorIndex): Promise<numbe
 
 export function shareLabels(worker: Worker, classifier: KnnClassifier, indexId: number): Promise<number> {
   const { codes, classCount } = classifier.electorate;
-  return once(worker, classifier, (id) => worker.call('enrol', [id, indexId, codes, classCount]));
+  return once(worker, classifier, classifier.index.edition, (id) =>
+    worker.call('enrol', [id, indexId, codes, classCount]),
+  );
 }
 
 export function shareTranslator(worker: Worker, translator: Translator): Promise<number> {
-  return once(worker, translator, async (id) => {
+  return once(worker, translator, undefined, async (id) => {
     await sendRows(worker, translator.file);
     await worker.call('openTranslator', [id]);
   });

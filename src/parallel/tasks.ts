@@ -1,15 +1,20 @@
 // What a worker of earshot/parallel can do. It holds things by number between calls.
 
+import { slabsOf } from '../formats/byte-reader.js';
 import { allocateArray } from '../memory.js';
-import { type Outcome, type Request, allocateOutcome, elect } from '../posteriors/election.js';
+import { type Outcome, type Request, allocateOutcome, elect, electorateOf } from '../posteriors/election.js';
 import type { Codes } from '../posteriors/labels.js';
 import type { Neighbours } from '../posteriors/neighbours.js';
 import type { Loan } from '../posteriors/parts.js';
-import { type BuildOptions, type Outline, PosteriorIndex } from '../posteriors/posterior-index.js';
+import {
+  type BuildOptions,
+  type Outline,
+  PosteriorIndex,
+  type Scope,
+} from '../posteriors/posterior-index.js';
 import type { Posteriors } from '../posteriors/row-buffer.js';
-import type { Mode } from '../posteriors/searcher.js';
 import { type Study, type Tally, type Trial, Validator } from '../posteriors/tuning/validator.js';
-import { Electorate } from '../posteriors/vote.js';
+import type { Electorate } from '../posteriors/vote.js';
 import { type TranslateOptions, Translator } from '../translation/translator.js';
 import type { Matrix, RowRange } from '../types.js';
 import { CorpusTasks } from './corpus-tasks.js';
@@ -30,11 +35,12 @@ export class WorkerTasks extends CorpusTasks {
   private validator?: Validator;
 
   reserveRows(bytes: number): void {
-    this.held.set(ROWS, { arrays: [allocateArray(Uint8Array, bytes, "a worker's copy of the rows")] });
+    const { buffer } = allocateArray(Float32Array, Math.ceil(bytes / 4), "a worker's copy of the rows");
+    this.held.set(ROWS, { arrays: slabsOf({ buffer, byteOffset: 0, byteLength: bytes }) });
   }
 
   private get rows(): Float32Array {
-    return new Float32Array(this.held.get(ROWS)!.arrays![0].buffer);
+    return new Float32Array(this.held.get(ROWS)!.arrays![0]?.buffer);
   }
 
   write(id: number, array: number, at: number, bytes: Uint8Array): void {
@@ -77,13 +83,13 @@ export class WorkerTasks extends CorpusTasks {
 
   enrol(id: number, indexId: number, codes: Codes, classCount: number): void {
     this.held.set(id, {
-      electorate: new Electorate(codes, classCount, this.held.get(indexId)!.index!.utterances),
+      electorate: electorateOf(this.held.get(indexId)!.index!, codes, classCount),
     });
   }
 
-  search(id: number, queries: Posteriors, { start, end }: RowRange, mode: Mode, k: number): Neighbours {
+  search(id: number, queries: Posteriors, { start, end }: RowRange, scope: Scope, k: number): Neighbours {
     const index = this.held.get(id)!.index!;
-    return index.run(index.plan(queries, { mode, onProgress: this.progress }, k), k, start, end - start)
+    return index.run(index.plan(queries, { ...scope, onProgress: this.progress }, k), k, start, end - start)
       .neighbours;
   }
 

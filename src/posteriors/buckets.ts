@@ -1,7 +1,6 @@
 // The kept buckets of an index, and the choice of one for each query.
 
-import { damagedModel } from '../formats/model-file.js';
-import type { PosteriorWorkspace } from '../wasm/posteriors.js';
+import { type PosteriorWorkspace, posteriorModule } from '../wasm/posteriors.js';
 import type { Pointer } from '../wasm/workspace.js';
 import { rowCount } from './matrix.js';
 import { type Posteriors, RowBuffer } from './row-buffer.js';
@@ -15,6 +14,26 @@ export interface LevelStatistics {
   rowsInBuckets: number;
   meanBucketSize: number;
   largestBucket: number;
+}
+
+export function levelOf(bits: number, distinctKeys: number, sizes: number[]): LevelStatistics {
+  const rowsInBuckets = sizes.reduce((a, b) => a + b, 0);
+  return {
+    bits,
+    distinctKeys,
+    buckets: sizes.length,
+    rowsInBuckets,
+    meanBucketSize: sizes.length && rowsInBuckets / sizes.length,
+    largestBucket: sizes.reduce((a, b) => Math.max(a, b), 0),
+  };
+}
+
+/** Cell b + 1 is bucket b's; cell 0 is no bucket's. */
+export interface Placement {
+  /** For each row, the cell of the finest kept bucket that holds it. */
+  cells: Int32Array;
+  /** For each bucket, the cell of the bucket that holds it. */
+  parents: ArrayLike<number>;
 }
 
 /** Buckets are numbered level by level, coarsest first. */
@@ -36,58 +55,87 @@ export function allocateKeyTable(
   };
 }
 
+interface Router {
+  workspace: PosteriorWorkspace;
+  pointer: Pointer;
+  sizes: Pointer;
+  buffer: RowBuffer;
+  key: Pointer;
+  chosen: Pointer;
+}
+
+/** The buckets are those of the build. Rows that come later join them. */
 export class Buckets {
   /** Buckets of b bits are `starts[b - 1]` up to `starts[b]`. */
   readonly starts = [0];
-  private readonly pointer: Pointer;
-  private readonly buffer: RowBuffer;
-  private readonly key: Pointer;
-  private readonly chosen: Pointer;
+  private router?: Router;
 
   constructor(
-    private readonly workspace: PosteriorWorkspace,
-    dim: number,
+    private readonly dim: number,
     levels: readonly LevelStatistics[],
     readonly kept: KeptBuckets,
   ) {
-    const { kernels } = workspace;
-    let keyBytes = 0;
-    for (const [i, { buckets }] of levels.entries()) {
-      this.starts.push(this.starts[i] + buckets);
-      keyBytes += buckets * kernels.keyBytes(dim, i + 1);
-    }
-    if (keyBytes !== kept.keys.length) throw damagedModel('its keys do not match its buckets');
-    const { table } = allocateKeyTable(workspace, kept.sizes.length);
-    this.pointer = workspace.struct({
-      dim,
-      table,
-      starts: workspace.put(Int32Array.from(this.starts)),
-      sizes: workspace.put(kept.sizes),
-      keys: workspace.put(kept.keys),
-    });
-    kernels.hashBuckets(this.pointer, levels.length);
-    kernels.rehash(table, kept.sizes.length);
-    this.buffer = new RowBuffer(workspace, dim);
-    this.key = workspace.allocate(kernels.keyBytes(dim, levels.length));
-    this.chosen = workspace.allocate(this.buffer.capacity * 4);
+    for (const [i, { buckets }] of levels.entries()) this.starts.push(this.starts[i] + buckets);
   }
 
-  /** Each query's bucket, of `coarsest` bits or finer, or -1 if none is kept. */
-  route(queries: Posteriors, coarsest: number): Int32Array {
-    const { kernels, i32 } = this.workspace;
-    const buckets = new Int32Array(rowCount(queries));
-    this.buffer.each(queries, 0, buckets.length, (start, count) => {
-      kernels.route(
-        this.pointer,
-        this.buffer.pointer,
-        count,
-        this.starts.length - 1,
-        coarsest,
-        this.key,
-        this.chosen,
-      );
-      for (let i = 0; i < count; i++) buckets[start + i] = i32[this.chosen / 4 + i];
+  /** For each number of bits, the size of each bucket. */
+  get sizes(): number[][] {
+    return this.starts.slice(1).map((end, i) => [...this.kept.sizes.subarray(this.starts[i], end)]);
+  }
+
+  private open(): Router {
+    const { dim, kept, starts } = this;
+    const workspace = posteriorModule().acquire(0);
+    const { table } = allocateKeyTable(workspace, kept.sizes.length);
+    const sizes = workspace.put(kept.sizes);
+    const pointer = workspace.struct({
+      dim,
+      table,
+      starts: workspace.put(Int32Array.from(starts)),
+      sizes,
+      keys: workspace.put(kept.keys),
+    });
+    workspace.kernels.hashBuckets(pointer, starts.length - 1);
+    workspace.kernels.rehash(table, kept.sizes.length);
+    const buffer = new RowBuffer(workspace, dim);
+    const key = workspace.allocate(workspace.kernels.keyBytes(dim, starts.length - 1));
+    return { workspace, pointer, sizes, buffer, key, chosen: workspace.allocate(buffer.capacity * 4) };
+  }
+
+  /** Each row's bucket, of `coarsest` to `finest` bits, or -1. With `nearest`, it need not have the row's key. */
+  route(rows: Posteriors, coarsest: number, finest: number, nearest: boolean): Int32Array {
+    const buckets = new Int32Array(rowCount(rows));
+    if (this.kept.sizes.length === 0) return buckets.fill(-1);
+    const { workspace, pointer, buffer, key, chosen } = (this.router ??= this.open());
+    const { kernels, i32 } = workspace;
+    buffer.each(rows, 0, buckets.length, (start, count) => {
+      kernels.route(pointer, buffer.pointer, count, finest, coarsest, nearest, key, chosen);
+      for (let i = 0; i < count; i++) buckets[start + i] = i32[chosen / 4 + i];
     });
     return buckets;
+  }
+
+  place(rows: Posteriors): Placement {
+    const [cells, parents] = [new Int32Array(rowCount(rows)), new Int32Array(this.kept.sizes.length)];
+    for (let bits = 1; bits < this.starts.length; bits++) {
+      this.route(rows, bits, bits, false).forEach((bucket, row) => {
+        if (bucket < 0) return;
+        parents[bucket] = cells[row];
+        cells[row] = bucket + 1;
+      });
+    }
+    return { cells, parents };
+  }
+
+  /** Notes that a row has come to each of `cells`, or left it. */
+  count(cells: Int32Array, parents: ArrayLike<number>, change: 1 | -1): void {
+    const { sizes } = this.kept;
+    for (let cell of cells) for (; cell > 0; cell = parents[cell - 1]) sizes[cell - 1] += change;
+    this.router?.workspace.integers(this.router.sizes, sizes.length).set(sizes);
+  }
+
+  free(): void {
+    this.router?.workspace.release();
+    this.router = undefined;
   }
 }

@@ -3,17 +3,19 @@
 import { concatenate } from '../formats/byte-reader.js';
 import { type PosteriorWorkspace, posteriorModule } from '../wasm/posteriors.js';
 import type { Pointer } from '../wasm/workspace.js';
-import { type KeptBuckets, type LevelStatistics, allocateKeyTable } from './buckets.js';
+import {
+  type KeptBuckets,
+  type LevelStatistics,
+  type Placement,
+  allocateKeyTable,
+  levelOf,
+} from './buckets.js';
 import { rowCount } from './matrix.js';
 import { type Posteriors, RowBuffer } from './row-buffer.js';
 
-export interface Census {
+export interface Census extends Placement {
   levels: LevelStatistics[];
   kept: KeptBuckets;
-  /** For each bucket, the cell of the bucket that holds it. Cell b + 1 is bucket b's; cell 0 is no bucket's. */
-  parents: number[];
-  /** For each row, the cell of the finest kept bucket that holds it. */
-  cells: Int32Array;
 }
 
 /** The fields of an entry, as assembly/posteriors/census.ts writes them. */
@@ -90,14 +92,12 @@ export function takeCensus(
     const parents: number[] = [];
     for (let level = 1; level <= bits; level++) {
       const kept: { entry: number; key: Uint8Array }[] = [];
-      let [distinctKeys, rowsInBuckets, largestBucket] = [0, 0, 0];
+      let distinctKeys = 0;
       for (let entry = 0; entry < cellOf.length; entry++) {
         if (field(entry, BITS) !== level) continue;
         distinctKeys++;
         cellOf[entry] = parentCell(entry);
         if (field(entry, SIZE) < minBucketSize) continue;
-        rowsInBuckets += field(entry, SIZE);
-        largestBucket = Math.max(largestBucket, field(entry, SIZE));
         buffer.load(rows, field(entry, FIRST_ROW), 1);
         kernels.packKeys(buffer.pointer, 1, rows.dim, level, key);
         kept.push({ entry, key: workspace.bytes(key, kernels.keyBytes(rows.dim, level)).slice() });
@@ -108,15 +108,7 @@ export function takeCensus(
         parents.push(parentCell(bucket.entry));
         cellOf[bucket.entry] = sizes.push(field(bucket.entry, SIZE));
       }
-      const meanBucketSize = kept.length && rowsInBuckets / kept.length;
-      levels.push({
-        bits: level,
-        distinctKeys,
-        buckets: kept.length,
-        rowsInBuckets,
-        meanBucketSize,
-        largestBucket,
-      });
+      levels.push(levelOf(level, distinctKeys, sizes.slice(sizes.length - kept.length)));
     }
     for (let row = 0; row < cells.length; row++) cells[row] = cellOf[cells[row]];
     const packed = concatenate(keys, new Uint8Array(keys.reduce((sum, { length }) => sum + length, 0)));

@@ -1,18 +1,28 @@
 import { EarshotError, quote } from '../errors.js';
 import type { Bytes } from '../formats/byte-reader.js';
 import { ModelReader, type Section, damagedModel, jsonSection, modelToBytes } from '../formats/model-file.js';
-import type { Label, Matrix } from '../types.js';
+import type { Label, Matrix, RowRange } from '../types.js';
 import { requireUtterances, toOffsets } from './context/offsets.js';
-import { type Outcome, type Request, allocateOutcome, elect } from './election.js';
+import { readContents } from './description.js';
+import { type Outcome, type Request, allocateOutcome, elect, electorateOf } from './election.js';
 import { type Evaluation, type Truth, evaluate, matchTruth } from './evaluation.js';
-import { type Codes, type LabelList, allocateCodes, columnsOfClasses, encodeLabels } from './labels.js';
+import type { Ids } from './ids.js';
+import {
+  type EncodedLabels,
+  type LabelList,
+  allocateCodes,
+  columnsOfClasses,
+  encodeLabels,
+  joinLabels,
+} from './labels.js';
 import { type Rows, orderColumns, rowCount, toMatrix } from './matrix.js';
-import { type BuildOptions, PosteriorIndex, type SearchOptions } from './posterior-index.js';
-import { Electorate } from './vote.js';
+import { type AddOptions, type BuildOptions, PosteriorIndex, type SearchOptions } from './posterior-index.js';
+import { checkMode } from './searcher.js';
+import type { Electorate } from './vote.js';
 import { type VoteOptions, type VoteSettings, settle } from './vote-settings.js';
 
 export interface FitOptions extends BuildOptions, VoteOptions {}
-export interface PredictOptions extends VoteOptions, Pick<SearchOptions, 'input' | 'onProgress'> {}
+export interface PredictOptions extends VoteOptions, Pick<SearchOptions, 'input' | 'among' | 'onProgress'> {}
 
 export function requireColumns(classes: readonly Label[], dim: number, names?: readonly string[]): number[] {
   const columns = columnsOfClasses(classes, dim, names);
@@ -25,16 +35,28 @@ export function requireColumns(classes: readonly Label[], dim: number, names?: r
 /** Labels rows of posteriors by a vote of their nearest exemplars. */
 export class KnnClassifier<L extends Label = Label> {
   /** @internal */
-  readonly electorate: Electorate;
+  electorate!: Electorate;
+  /** The distinct labels in rising order: the columns of `predictProba`. */
+  classes!: readonly L[];
 
-  private constructor(
+  /** @internal */
+  constructor(
     readonly index: PosteriorIndex,
-    /** The distinct labels in rising order: the columns of `predictProba`. */
-    readonly classes: readonly L[],
-    codes: Codes,
+    labels: EncodedLabels<L>,
     readonly settings: Readonly<VoteSettings>,
   ) {
-    this.electorate = new Electorate(codes, classes.length, index.utterances);
+    index.labelled = true;
+    this.setLabels(labels);
+  }
+
+  /** @internal */
+  get labels(): EncodedLabels<L> {
+    return { classes: [...this.classes], codes: this.electorate.codes };
+  }
+
+  private setLabels({ classes, codes }: EncodedLabels<L>): void {
+    this.classes = classes;
+    this.electorate = electorateOf(this.index, codes, classes.length);
   }
 
   static fit<L extends Label = number>(
@@ -53,10 +75,40 @@ export class KnnClassifier<L extends Label = Label> {
     options: FitOptions,
   ): (index: PosteriorIndex) => KnnClassifier<L> {
     const settings = settle(options, toOffsets(options.context));
+    checkMode(settings.mode, toOffsets(options.context), options.exemplarShard !== undefined);
     const { classes, codes } = encodeLabels(labels, rowCount(matrix));
     if (settings.mix > 0) requireColumns(classes, matrix.dim, matrix.columns);
     if (settings.spread > 0) requireUtterances(matrix);
-    return (index) => new KnnClassifier(index, classes, codes, settings);
+    return (index) => new KnnClassifier(index, { classes, codes }, settings);
+  }
+
+  /** Copies more rows in, and returns their ids. Their labels may be new ones. */
+  add(exemplars: Rows, labels: LabelList<L>, options: AddOptions = {}): RowRange {
+    const { index, settings, classes } = this;
+    const rows = index.toNewRows(exemplars, options.input);
+    const given = encodeLabels(labels, rowCount(rows));
+    if (given.classes.some((label) => typeof label !== typeof classes[0])) {
+      throw new EarshotError(
+        `the model's labels are ${typeof classes[0]}s, such as ${quote(classes[0])}, but these are not; use the same kind`,
+      );
+    }
+    const all = joinLabels([this.labels, given]);
+    if (settings.mix > 0) requireColumns(all.classes, index.dim, index.columns);
+    if (settings.spread > 0) requireUtterances(rows);
+    const ids = index.addRows(rows, options.onProgress);
+    this.setLabels(all);
+    return ids;
+  }
+
+  /** Returns how many of these rows were still there. `classes` stays as it is. */
+  remove(ids: Ids): number {
+    const [rows, { labels }] = [this.index.toRows(ids), this];
+    try {
+      return this.index.removeRows(rows);
+    } finally {
+      for (const row of rows) labels.codes[row] = 0;
+      this.setLabels(labels);
+    }
   }
 
   /** One label for each query. */
@@ -93,10 +145,22 @@ export class KnnClassifier<L extends Label = Label> {
     return labels;
   }
 
+  /** @internal */
+  checkWhole(): void {
+    if (!this.index.description.shard) return;
+    throw new EarshotError(
+      'the model is one shard of the exemplars, but a vote needs them all; merge the models, or shard the queries',
+    );
+  }
+
   /** @internal Checks a call's queries and options. */
   request(queries: Rows, options: PredictOptions): Request {
     const { index } = this;
     const settings = settle(options, index.context, this.settings);
+    this.checkWhole();
+    const { among } = index.toScope({ ...settings, among: options.among });
+    if ((among?.length ?? index.size) === 0)
+      throw new EarshotError(`no exemplar is left to vote; ${among ? 'allow' : 'add'} some`);
     const matrix = toMatrix(queries, index.dim);
     if (settings.spread > 0) {
       if (!index.utterances)
@@ -107,7 +171,7 @@ export class KnnClassifier<L extends Label = Label> {
     }
     const names = index.columns ?? matrix.columns;
     const columns = settings.mix > 0 ? requireColumns(this.classes, index.dim, names) : undefined;
-    return { ...settings, queries: index.toQueries(matrix, options.input), columns };
+    return { ...settings, queries: index.toQueries(matrix, options.input), columns, among };
   }
 
   /** @internal */
@@ -144,15 +208,15 @@ export class KnnClassifier<L extends Label = Label> {
 
   /** @internal Reads a whole model file, which holds a bare index if it has no labels. */
   static read(reader: ModelReader): KnnClassifier | PosteriorIndex {
-    const index = PosteriorIndex.read(reader);
+    const index = new PosteriorIndex(readContents(reader));
     let model: KnnClassifier | PosteriorIndex = index;
     if (reader.next === 'classifier') {
       const { classes, ...settings } = reader.json<VoteOptions & { classes: Label[] }>('classifier') ?? {};
       if (!Array.isArray(classes)) throw damagedModel('it lists no classes');
-      const codes = reader.into('labels', allocateCodes(classes.length, index.size));
+      const codes = reader.into('labels', allocateCodes(classes.length, index.span));
       if (codes.some((code) => code >= classes.length))
         throw damagedModel('a label is not among its classes');
-      model = new KnnClassifier(index, classes, codes, settle(settings, index.context));
+      model = new KnnClassifier(index, { classes, codes }, settle(settings, index.context));
     }
     reader.finish();
     return model;
@@ -166,4 +230,10 @@ export class KnnClassifier<L extends Label = Label> {
       'the model has no labels; build it with `earshot index --labels FILE`, or KnnClassifier.fit',
     );
   }
+}
+
+export type Model = PosteriorIndex | KnnClassifier;
+
+export function indexOf(model: Model): PosteriorIndex {
+  return model instanceof KnnClassifier ? model.index : model;
 }

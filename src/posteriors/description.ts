@@ -1,17 +1,25 @@
-// What the model file says of an index, besides its arrays.
+// What an index knows besides its rows, and its sections in the model file.
 
 import { EarshotError, checkChoice, checkInteger } from '../errors.js';
-import { type ModelReader, damagedModel } from '../formats/model-file.js';
-import type { Utterance } from '../types.js';
-import type { LevelStatistics } from './buckets.js';
+import { type ModelReader, type Section, damagedModel, jsonSection } from '../formats/model-file.js';
+import type { Shard, Utterance } from '../types.js';
+import type { KeptBuckets, LevelStatistics } from './buckets.js';
 import { toOffsets } from './context/offsets.js';
 import type { Stacking } from './context/part.js';
-import { MAX_DIM, checkUtterances } from './matrix.js';
-import { checkShapes } from './parts.js';
+import { MAX_DIM, checkColumns, checkUtterances } from './matrix.js';
+import { checkShapes, layOutPart } from './parts.js';
 import { INPUTS, type Input, METRICS } from './row-buffer.js';
-import type { PartRange } from './searcher.js';
+import { type Part, type PartRange, endOf } from './searcher.js';
 
 export const MAX_ROWS = 2 ** 31 - 1;
+
+export interface ExemplarShard extends Shard {
+  /** The id of its first row, and the rows of all shards. */
+  firstId: number;
+  total: number;
+  /** What all shards of one job have in common, by name. */
+  job: Record<string, unknown>;
+}
 
 export interface Description extends Stacking {
   minBucketSize: number;
@@ -19,20 +27,29 @@ export interface Description extends Stacking {
   levels: LevelStatistics[];
   columns?: string[];
   utterances?: Utterance[];
+  /** Of an index that holds one shard of the exemplars. */
+  shard?: ExemplarShard;
+  /** Whether it is a shard, or was merged from shards. It then has no buckets. */
+  exactOnly?: boolean;
 }
 
-function check({ dim, input, metric, levels, context, utterances }: Description, shapes: PartRange[]): void {
+function check(description: Description, shapes: PartRange[]): void {
+  const { dim, input, metric, levels, context, utterances, columns, shard } = description;
   checkInteger('dim', dim, 2, MAX_DIM);
   checkInteger('bits', levels.length, 1, 4);
   for (const { buckets } of levels) checkInteger('buckets', buckets, 0, MAX_ROWS);
   checkChoice('input', input, INPUTS);
   checkChoice('metric', metric, METRICS);
-  const last = shapes.at(-1)!;
-  if (context.length > 1 || utterances) checkUtterances(utterances!, last.firstId + last.size);
+  const rows = checkInteger('rows', endOf(shapes.at(-1)!), 1, MAX_ROWS);
+  if (context.length > 1 || utterances) checkUtterances(utterances!, rows);
+  if (columns) checkColumns([...columns], dim);
+  if (!shard) return;
+  checkInteger('shard', shard.index, 1, checkInteger('shards', shard.count, 1, MAX_ROWS));
+  checkInteger('firstId', shard.firstId, 0, checkInteger('total', shard.total, 1, MAX_ROWS) - rows);
 }
 
 /** Refuses at once a file that is too short for what it describes. */
-export function readDescription(reader: ModelReader): { description: Description; shapes: PartRange[] } {
+function readDescription(reader: ModelReader): { description: Description; shapes: PartRange[] } {
   if (reader.next === 'translation')
     throw new EarshotError('it is a translation model; give one from `earshot index` or `earshot tune`');
   const { parts: shapes, ...stored } = reader.json<Description & { parts: PartRange[] }>('index') ?? {};
@@ -50,6 +67,40 @@ export function readDescription(reader: ModelReader): { description: Description
   return { description, shapes };
 }
 
-export function bucketCount({ levels }: Description): number {
+function bucketCount({ levels }: Description): number {
   return levels.reduce((sum, level) => sum + level.buckets, 0);
+}
+
+export interface Contents {
+  description: Description;
+  kept: KeptBuckets;
+  parts: Part[];
+}
+
+export function sectionsOf({ description, kept, parts }: Contents): Section[] {
+  return [
+    jsonSection('index', { ...description, parts: parts.map((part) => part.shape) }),
+    ['bucketSizes', kept.sizes],
+    ['bucketKeys', kept.keys],
+    ...parts.flatMap((part) => part.sections()),
+  ];
+}
+
+export function readContents(reader: ModelReader): Contents {
+  const { description, shapes } = readDescription(reader);
+  const buckets = bucketCount(description);
+  const kept = {
+    sizes: reader.into('bucketSizes', new Int32Array(buckets)),
+    keys: new Uint8Array(reader.bytes('bucketKeys')),
+  };
+  const parts = shapes.map((shape) => {
+    const part = layOutPart(shape, description, buckets);
+    part.read(reader, description.utterances);
+    return part;
+  });
+  const { keyBytes } = parts[0].workspace.kernels;
+  const { dim, levels } = description;
+  if (kept.keys.length !== levels.reduce((sum, level, i) => sum + level.buckets * keyBytes(dim, i + 1), 0))
+    throw damagedModel('its keys do not match its buckets');
+  return { description, kept, parts };
 }

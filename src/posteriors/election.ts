@@ -3,11 +3,12 @@
 import { allocateArray } from '../memory.js';
 import { utteranceAt } from '../segments.js';
 import type { Progress, RowRange } from '../types.js';
+import type { Codes } from './labels.js';
 import { type Neighbours, allocateNeighbours } from './neighbours.js';
 import type { PosteriorIndex } from './posterior-index.js';
 import type { Posteriors } from './row-buffer.js';
 import { isHashed } from './searcher.js';
-import { Ballot, type Electorate, Mixer } from './vote.js';
+import { Ballot, Electorate, Mixer } from './vote.js';
 import type { VoteSettings } from './vote-settings.js';
 
 /** The paper's k: over all rows, in a 1-bit bucket, and in a finer one. */
@@ -23,6 +24,12 @@ export interface Request extends VoteSettings {
   queries: Posteriors;
   /** The column of each class, if the vote is mixed. */
   columns?: number[];
+  among?: Int32Array;
+}
+
+export function electorateOf(index: PosteriorIndex, codes: Codes, classCount: number): Electorate {
+  const holds = index.size < index.span ? (row: number): boolean => index.has(row) : undefined;
+  return new Electorate(codes, classCount, index.utterances, holds);
 }
 
 export interface Outcome {
@@ -61,13 +68,13 @@ function writeShares(shares: Float32Array, ballot: Ballot, mix: number, mixer?: 
 export function elect(
   index: PosteriorIndex,
   electorate: Electorate,
-  { queries, k: given, mode, weights, mix, spread, columns }: Request,
+  { queries, k: given, mode, weights, mix, spread, columns, among }: Request,
   first: number,
   { winners, shares }: Outcome,
   onProgress?: Progress,
 ): void {
   const usual = given ?? (isHashed(mode) ? FINER_K : ALL_ROWS_K);
-  const job = index.plan(queries, { mode, onProgress }, usual, given ?? ONE_BIT_K);
+  const job = index.plan(queries, { mode, among, onProgress }, usual, given ?? ONE_BIT_K);
   const k = Math.min(index.size, job.ks?.reduce((a, b) => Math.max(a, b), 1) ?? usual);
   const mixer = columns && new Mixer(queries, columns);
   const classes = electorate.classCount;

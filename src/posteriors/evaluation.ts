@@ -84,6 +84,17 @@ export function confusionOf<L extends Label>(
   return { labels, counts };
 }
 
+export function sumConfusions(confusions: readonly Confusion[]): Confusion {
+  const labels = [...new Set(confusions.flatMap((own) => own.labels))].toSorted(compareLabels);
+  const counts = labels.map(() => labels.map(() => 0));
+  const placeOf = new Map(labels.map((label, place) => [label, place]));
+  for (const own of confusions) {
+    const places = own.labels.map((label) => placeOf.get(label)!);
+    own.counts.forEach((row, i) => row.forEach((count, j) => (counts[places[i]][places[j]] += count)));
+  }
+  return { labels, counts };
+}
+
 export function evaluate<L extends Label>(
   queries: Matrix,
   predictions: L[],

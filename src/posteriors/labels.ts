@@ -77,3 +77,21 @@ export function columnsOfClasses(
     (found) => !found.includes(-1),
   );
 }
+
+/** The labels of several runs of rows, one after another. */
+export function joinLabels<L extends Label>(runs: readonly Readonly<EncodedLabels<L>>[]): EncodedLabels<L> {
+  const classes = [...new Set(runs.flatMap((run) => run.classes))].toSorted(compareLabels);
+  const ranks = new Map(classes.map((label, code) => [label, code]));
+  const codes = allocateCodes(
+    classes.length,
+    runs.reduce((sum, run) => sum + run.codes.length, 0),
+  );
+  let first = 0;
+  for (const run of runs) {
+    const codeOf = run.classes.map((label) => ranks.get(label)!);
+    if (codeOf.every((code, i) => code === i)) codes.set(run.codes, first);
+    else for (let row = 0; row < run.codes.length; row++) codes[first + row] = codeOf[run.codes[row]];
+    first += run.codes.length;
+  }
+  return { classes, codes };
+}

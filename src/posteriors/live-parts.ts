@@ -1,57 +1,141 @@
-// An index's parts with their working memory, which workers may borrow.
+// The parts of an index in use: searching them all, and changing them.
 
-import type { Pointer } from '../wasm/workspace.js';
+import { shiftRanges } from '../segments.js';
 import { Buckets, type KeptBuckets } from './buckets.js';
 import type { Description } from './description.js';
-import { type Loan, searcherFor } from './parts.js';
-import type { Part, Searcher } from './searcher.js';
+import { rowsIn } from './ids.js';
+import { LivePart } from './live-part.js';
+import { type Neighbours, allocateNeighbours, emptyNeighbours, mergeNeighbours } from './neighbours.js';
+import { type Loan, buildParts, joinParts, mostRows } from './parts.js';
+import type { Posteriors } from './row-buffer.js';
+import { type Part, type SearchJob, endOf, rowsLeft } from './searcher.js';
+import { TreePart } from './tree/part.js';
+
+/** A part joins the newer ones unless it is this many times their size. So n rows make about log n parts. */
+const RATIO = 3;
+/** Below this many rows, a part costs more to search than to repack. */
+const SMALLEST_PART = 64;
+
+/** One state of an index. Copies of it in workers, and work on it, end when it is over. */
+export interface Edition {
+  over: boolean;
+}
 
 export class LiveParts {
   readonly buckets: Buckets;
-  readonly searchers: Searcher[];
-  /** For each part: where its data ends, and the working memory that one thread needs. */
-  private readonly ends: Pointer[];
-  private readonly scratchBytes: number[];
-  private readonly loans: Loan[][] = [];
+  members: LivePart[];
+  edition: Edition = { over: false };
   /** The owner, and each call that workers are at. */
   private holders = 1;
+  /** Replaced, but perhaps still read by a worker. */
+  private readonly retired: Part[] = [];
 
-  /** With `borrowed`, the memory is another thread's. */
   constructor(
-    readonly parts: Part[],
-    { dim, levels }: Description,
+    parts: Part[],
+    private readonly description: Description,
     kept: KeptBuckets,
     borrowed?: Loan[],
   ) {
-    this.ends = parts.map(({ workspace }) => workspace.top);
-    for (const [i, { scratch }] of borrowed?.entries() ?? []) parts[i].workspace.top = scratch;
-    this.buckets = new Buckets(parts[0].workspace, dim, levels, kept);
-    this.searchers = parts.map(searcherFor);
-    this.scratchBytes = parts.map(({ workspace }, i) => workspace.top - this.ends[i]);
+    this.members = parts.map((part, i) => new LivePart(part, borrowed?.[i]));
+    this.buckets = new Buckets(description.dim, description.levels, kept);
   }
 
-  /** Each part's data. Layout follows from shape alone, so the addresses in it hold in any memory. */
-  images(): Uint8Array[] {
-    return this.parts.map(({ workspace }, i) =>
-      workspace.bytes(workspace.bottom, this.ends[i] - workspace.bottom),
-    );
+  get parts(): Part[] {
+    return this.members.map(({ part }) => part);
   }
 
-  /** Workers that run at the same time have different places. */
-  lend(place: number): Loan[] {
-    return (this.loans[place] ??= this.parts.map(({ workspace }, i) => ({
-      memory: workspace.memory,
-      scratch: workspace.allocate(this.scratchBytes[i]),
-    })));
+  /** Searches `count` of a job's queries, from `first` on. Each part looks only for rows that beat those found. */
+  search(
+    job: SearchJob,
+    k: number,
+    first: number,
+    count: number,
+    room?: Neighbours,
+  ): { neighbours: Neighbours; scanned: number } {
+    const neighbours = allocateNeighbours(count, k, room);
+    let [scanned, found] = [0, false];
+    let more: Neighbours | undefined;
+    for (const member of this.members) {
+      if (!member.isSearched(job)) job.advance?.(count);
+      else if (found) {
+        more ??= allocateNeighbours(count, k);
+        scanned += member.search(job, first, more, neighbours);
+        mergeNeighbours(neighbours, more);
+      } else [scanned, found] = [member.search(job, first, neighbours), true];
+    }
+    return { neighbours: found ? neighbours : emptyNeighbours(neighbours), scanned };
+  }
+
+  /** Changes nothing unless it succeeds. */
+  add(rows: Posteriors, advance: (rows: number) => void): void {
+    const { description, buckets, parts } = this;
+    const firstId = endOf(parts.at(-1)!.shape);
+    const census = buckets.place(rows);
+    const added = buildParts(rows, description, census, advance);
+    for (const part of added) part.shift(firstId);
+    const end = endOf(added.at(-1)!.shape);
+    const given = rows.utterances ?? [{ id: `added-${firstId}`, start: 0, end: end - firstId }];
+    const utterances = description.utterances?.concat(shiftRanges(given, firstId));
+
+    parts.push(...added);
+    let first = parts.length - 1;
+    for (let newer = rowsLeft(parts[first].shape); first > 0; first--) {
+      const { shape } = parts[first - 1];
+      if (rowsLeft(shape) >= Math.max(SMALLEST_PART, RATIO * newer)) break;
+      if (end - shape.firstId > mostRows(description)) break;
+      newer += rowsLeft(shape);
+    }
+    if (first < parts.length - 1) parts.push(joinParts(parts.splice(first), utterances));
+
+    this.replace(parts, added);
+    description.utterances = utterances;
+    buckets.count(census.cells, census.parents, 1);
+  }
+
+  /** `rows` must all be there. A tree that has lost half of its rows is repacked. */
+  remove(rows: Int32Array): void {
+    for (const part of this.parts) {
+      const own = rowsIn(rows, part.shape);
+      if (own.length === 0) continue;
+      if (part instanceof TreePart) this.buckets.count(part.cellsOf(own), part.map.parents, -1);
+      part.remove(own, this.description.utterances);
+    }
+    this.renew();
+    const sparse = this.parts.filter((part) => part instanceof TreePart && part.isSparse);
+    for (const old of sparse)
+      this.replace(this.parts.map((part) => (part === old ? joinParts([old]) : part)));
+  }
+
+  private replace(parts: Part[], added: Part[] = []): void {
+    const old = new Map(this.members.map((member) => [member.part, member]));
+    this.members = parts.map((part) => old.get(part) ?? new LivePart(part));
+    this.retired.push(...[...old.keys(), ...added].filter((part) => !parts.includes(part)));
+    this.renew();
+    this.release();
+  }
+
+  private renew(): void {
+    this.edition.over = true;
+    this.edition = { over: false };
   }
 
   /** Keeps the memory from being reused until the result is called. */
   hold(): () => void {
     this.holders++;
-    return () => this.free();
+    return () => {
+      this.holders--;
+      this.release();
+    };
   }
 
   free(): void {
-    if (--this.holders === 0) for (const { workspace } of this.parts) workspace.release();
+    this.edition.over = true;
+    this.retired.push(...this.parts);
+    this.buckets.free();
+    this.release();
+  }
+
+  private release(): void {
+    if (this.holders === 1) for (const { workspace } of this.retired.splice(0)) workspace.release();
   }
 }

@@ -34,6 +34,12 @@ export function allocateNeighbours(queries: number, k: number, room?: Neighbours
   };
 }
 
+export function emptyNeighbours(neighbours: Neighbours): Neighbours {
+  neighbours.ids.fill(-1);
+  neighbours.distances.fill(Infinity);
+  return neighbours;
+}
+
 /** Keeps in `into` the nearest of both results, which must be over different rows. */
 export function mergeNeighbours(into: Neighbours, other: Neighbours): void {
   const { ids, distances, counts, k } = into;

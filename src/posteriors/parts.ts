@@ -6,16 +6,17 @@ import { checkRoom } from '../memory.js';
 import type { Utterance } from '../types.js';
 import { FAN, posteriorModule } from '../wasm/posteriors.js';
 import { type Pointer, Workspace } from '../wasm/workspace.js';
-import type { Census } from './census.js';
-import { buildContextPart } from './context/build.js';
+import type { Placement } from './buckets.js';
+import { buildContextPart, joinContextParts } from './context/build.js';
 import { paddedWidth } from './context/frames.js';
 import { ContextPart, type ContextShape, type Stacking, bytesPerStackedRow } from './context/part.js';
 import { ContextSearcher } from './context/searcher.js';
 import { rowCount } from './matrix.js';
 import type { Posteriors } from './row-buffer.js';
-import type { Part, PartRange, Searcher } from './searcher.js';
+import { type Part, type PartRange, type Searcher, rowsLeft } from './searcher.js';
 import { buildTreePart } from './tree/build.js';
-import { TreePart, type TreeShape, bytesPerRow } from './tree/part.js';
+import { TreePart, type TreeShape, bytesPerRow, nodeBytes } from './tree/part.js';
+import { joinTrees } from './tree/repack.js';
 import { TreeSearcher } from './tree/searcher.js';
 
 /** Leaves room under 4 GiB for nodes, half-empty leaves and the build's working memory. */
@@ -23,6 +24,10 @@ const PART_BYTES = 3 * 2 ** 30;
 
 function rowBytes(stacking: Stacking): number {
   return stacking.context.length > 1 ? bytesPerStackedRow(stacking) : bytesPerRow(stacking.dim);
+}
+
+export function mostRows(stacking: Stacking): number {
+  return Math.floor(PART_BYTES / (rowBytes(stacking) + 24));
 }
 
 function evenRanges(total: number, most: number): PartRange[] {
@@ -54,31 +59,43 @@ export function checkIndexRoom(stacking: Stacking, size: number): void {
 export function buildParts(
   rows: Posteriors,
   stacking: Stacking,
-  census: Census,
+  placement: Placement,
   advance: (rows: number) => void,
-  most = Math.floor(PART_BYTES / (rowBytes(stacking) + 24)),
+  most = mostRows(stacking),
 ): Part[] {
   return stacking.context.length > 1
     ? utteranceRanges(rows.utterances!, most).map((range) => buildContextPart(rows, stacking, range, advance))
     : evenRanges(rowCount(rows), most).map((range) =>
-        buildTreePart(rows, stacking.metric, census, range, advance),
+        buildTreePart(rows, stacking.metric, placement, range, advance),
       );
+}
+
+/** A new part in place of several that follow one another. */
+export function joinParts(parts: Part[], utterances?: readonly Utterance[]): Part {
+  return parts[0] instanceof ContextPart
+    ? joinContextParts(parts as ContextPart[], utterances!)
+    : joinTrees(parts as TreePart[]);
 }
 
 /** Checks what a model file says of its parts, and returns the least bytes that they take there. */
 export function checkShapes(shapes: PartRange[], { dim, context }: Stacking): number {
   let [rows, bytes] = [0, 0];
   for (const shape of shapes as (TreeShape & ContextShape)[]) {
-    const { firstId, size, leaves, nodes, cells } = shape ?? {};
-    const counts = context.length > 1 ? [size, cells] : [size, leaves, nodes + 1];
-    const fits = context.length > 1 || (size <= leaves * FAN && nodes < leaves);
-    if (firstId !== rows || !fits || !counts.every((count) => Number.isInteger(count) && count > 0))
+    const { firstId, size, removed = 0, leaves, nodes, cells } = shape ?? {};
+    const counts = [
+      size - 1,
+      removed,
+      size - removed,
+      ...(context.length > 1 ? [cells - 1] : [leaves, nodes]),
+    ];
+    const whole = [size, cells ?? 0, ...counts].every((count) => Number.isInteger(count) && count >= 0);
+    if (firstId !== rows || !whole || (context.length === 1 && rowsLeft(shape) > leaves * FAN))
       throw damagedModel('its parts are malformed');
     rows += size;
     bytes +=
       context.length > 1
         ? paddedWidth(dim) * (4 * size + 2 * context.length * cells)
-        : leaves * FAN * dim * 4;
+        : leaves * FAN * dim * 4 + nodes * nodeBytes(dim) + 4 * size;
   }
   return bytes;
 }

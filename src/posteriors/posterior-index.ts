@@ -1,14 +1,22 @@
-import { EarshotError, checkChoice, checkInteger } from '../errors.js';
+import { EarshotError, checkChoice, checkInteger, formatCount } from '../errors.js';
 import type { Bytes } from '../formats/byte-reader.js';
-import { ModelReader, type Section, jsonSection, modelToBytes } from '../formats/model-file.js';
-import type { Progress, Utterance } from '../types.js';
-import type { KeptBuckets, LevelStatistics } from './buckets.js';
+import { ModelReader, type Section, modelToBytes } from '../formats/model-file.js';
+import type { Progress, RowRange, Utterance } from '../types.js';
+import { type KeptBuckets, type LevelStatistics, levelOf } from './buckets.js';
 import { takeCensus } from './census.js';
 import { type Context, requireUtterances, toOffsets } from './context/offsets.js';
-import { type Description, MAX_ROWS, bucketCount, readDescription } from './description.js';
+import {
+  type Contents,
+  type Description,
+  type ExemplarShard,
+  MAX_ROWS,
+  readContents,
+  sectionsOf,
+} from './description.js';
+import { type Ids, toRows } from './ids.js';
+import { type Edition, LiveParts } from './live-parts.js';
 import { type Rows, checkColumns, checkUtterances, orderColumns, rowCount, toMatrix } from './matrix.js';
-import { MAX_K, type Neighbours, USUAL_K, allocateNeighbours, mergeNeighbours } from './neighbours.js';
-import { LiveParts } from './live-parts.js';
+import { MAX_K, type Neighbours, USUAL_K } from './neighbours.js';
 import { type Loan, buildParts, checkIndexRoom, layOutPart } from './parts.js';
 import {
   INPUTS,
@@ -18,7 +26,15 @@ import {
   type SearchMetric,
   refuseProbabilitiesAsLogits,
 } from './row-buffer.js';
-import { type Mode, type Part, type PartRange, type SearchJob, checkMode, isHashed } from './searcher.js';
+import {
+  type Mode,
+  type PartRange,
+  type SearchJob,
+  checkMode,
+  endOf,
+  isHashed,
+  rowsLeft,
+} from './searcher.js';
 
 export interface BuildOptions {
   /** 'hellinger' compares the rows' square roots. Default 'cosine'. */
@@ -34,15 +50,29 @@ export interface BuildOptions {
   onProgress?: Progress;
   /** @internal Lets tests make several parts from few rows. */
   partRows?: number;
+  /** @internal Where the rows are one shard of the exemplars. */
+  exemplarShard?: ExemplarShard;
 }
 
-export interface SearchOptions {
+export interface AddOptions {
+  /** What the rows' values are. Default: what the exemplars' were. */
+  input?: Input;
+  onProgress?: Progress;
+}
+
+export interface SearchOptions extends AddOptions {
   /** Default 20. */
   k?: number;
   /** Default 'exact'. */
   mode?: Mode;
-  /** What the queries' values are. Default: what the exemplars' were. */
-  input?: Input;
+  /** The ids of the only rows that may be found. */
+  among?: Ids;
+}
+
+/** A search's options, once checked. */
+export interface Scope {
+  mode: Mode;
+  among?: Int32Array;
   onProgress?: Progress;
 }
 
@@ -68,8 +98,6 @@ export function counter(total: number, onProgress?: Progress): (count: number) =
 
 /** Nearest neighbours among rows of class posteriors. */
 export class PosteriorIndex {
-  /** The number of rows. */
-  readonly size: number;
   /** The number of classes. */
   readonly dim: number;
   readonly metric: SearchMetric;
@@ -78,29 +106,35 @@ export class PosteriorIndex {
   readonly bits: number;
   readonly minBucketSize: number;
   readonly input: Input;
-  /** Bucket statistics at each number of bits, as in the paper's Table 1. */
-  readonly levels: readonly LevelStatistics[];
   readonly columns?: readonly string[];
-  readonly utterances?: readonly Utterance[];
+  /** The number of rows. */
+  size = 0;
+  /** @internal Rows, with the removed ones. */
+  span = 0;
+  /** @internal Whether a classifier keeps a label for each row. */
+  labelled = false;
+  /** @internal */
+  readonly description: Description;
   private live?: LiveParts;
 
-  private constructor(
-    private readonly description: Description,
-    parts: Part[],
-    kept: KeptBuckets,
-    loans?: Loan[],
-  ) {
-    this.size = parts.reduce((sum, part) => sum + part.shape.size, 0);
+  /** @internal */
+  constructor({ description, parts, kept }: Contents, loans?: Loan[]) {
+    this.description = description;
     this.dim = description.dim;
     this.metric = description.metric;
     this.context = description.context;
     this.bits = description.levels.length;
     this.minBucketSize = description.minBucketSize;
     this.input = description.input;
-    this.levels = description.levels;
     this.columns = description.columns;
-    this.utterances = description.utterances;
     this.live = new LiveParts(parts, description, kept, loans);
+    this.count();
+  }
+
+  private count(): void {
+    const { parts } = this.open();
+    this.size = parts.reduce((sum, { shape }) => sum + rowsLeft(shape), 0);
+    this.span = endOf(parts.at(-1)!.shape);
   }
 
   /** Row i of `exemplars` gets id i. The rows are copied. */
@@ -119,8 +153,9 @@ export class PosteriorIndex {
     if (columns) checkColumns(columns, dim);
     checkIndexRoom(stacking, size);
 
+    const shard = options.exemplarShard;
     const advance = counter(2 * size, options.onProgress);
-    const census = takeCensus(rows, bits, minBucketSize, advance);
+    const census = takeCensus(rows, bits, shard ? Infinity : minBucketSize, advance);
     const parts = buildParts(rows, stacking, census, advance, options.partRows);
     const description = structuredClone({
       ...stacking,
@@ -129,20 +164,101 @@ export class PosteriorIndex {
       levels: census.levels,
       columns,
       utterances,
+      ...(shard && { shard, exactOnly: true }),
     });
-    return new PosteriorIndex(description, parts, census.kept);
+    return new PosteriorIndex({ description, parts, kept: census.kept });
+  }
+
+  /** Copies more rows in, and returns their ids. No id is ever used twice. */
+  add(exemplars: Rows, options: AddOptions = {}): RowRange {
+    this.checkUnlabelled('add');
+    return this.addRows(this.toNewRows(exemplars, options.input), options.onProgress);
+  }
+
+  /** Returns how many of these rows were still there. Other rows keep their ids. */
+  remove(ids: Ids): number {
+    this.checkUnlabelled('remove');
+    return this.removeRows(this.toRows(ids));
+  }
+
+  /** Whether a row has this id. */
+  has(id: number): boolean {
+    const row = id - this.firstId;
+    const member = this.open().members.find(({ part }) => row < endOf(part.shape));
+    return Number.isInteger(id) && row >= 0 && member !== undefined && member.part.holds(row);
+  }
+
+  private checkUnlabelled(method: string): void {
+    if (this.labelled) throw new EarshotError(`these rows have labels; call the classifier's ${method}`);
+  }
+
+  /** @internal */
+  toNewRows(exemplars: Rows, input?: Input): Posteriors {
+    if (this.description.shard)
+      throw new EarshotError("it is a shard, whose next ids are the next shard's; merge the shards first");
+    const matrix = toMatrix(exemplars, this.dim);
+    const rows = { ...this.toQueries(matrix, input), utterances: matrix.utterances };
+    if (rows.utterances) checkUtterances(rows.utterances, rowCount(rows));
+    if (this.span + rowCount(rows) > MAX_ROWS)
+      throw new EarshotError(`an index has ${formatCount(MAX_ROWS)} ids to give; build it afresh`);
+    checkIndexRoom(this, rowCount(rows));
+    return rows;
+  }
+
+  /** @internal */
+  addRows(rows: Posteriors, onProgress?: Progress): RowRange {
+    const start = this.span;
+    if (rows.data.length > 0) this.open().add(rows, counter(rowCount(rows), this.guard(onProgress)));
+    this.count();
+    return { start, end: this.span };
+  }
+
+  /** @internal */
+  removeRows(rows: Int32Array): number {
+    try {
+      if (rows.length > 0) this.open().remove(rows);
+    } finally {
+      this.count();
+    }
+    return rows.length;
+  }
+
+  /** @internal The rows that have these ids, and are still there. */
+  toRows(ids: Ids): Int32Array {
+    const { firstId, span } = this;
+    const rows = toRows(ids, { firstId, size: span, total: this.description.shard?.total ?? span });
+    const { parts } = this.open();
+    let at = 0;
+    const holds = (row: number): boolean => {
+      while (row >= endOf(parts[at].shape)) at++;
+      return parts[at].holds(row);
+    };
+    return this.size === span ? rows : rows.filter(holds);
+  }
+
+  /** @internal */
+  get firstId(): number {
+    return this.description.shard?.firstId ?? 0;
+  }
+
+  /** @internal Turns a result's rows into ids. */
+  withIds(neighbours: Neighbours): Neighbours {
+    const [{ ids }, { firstId }] = [neighbours, this];
+    if (firstId > 0) for (let i = 0; i < ids.length; i++) if (ids[i] >= 0) ids[i] += firstId;
+    return neighbours;
   }
 
   /** The k nearest rows to each query. Pass one row for one query. */
   search(queries: Rows, options: SearchOptions = {}): Neighbours {
     const k = checkInteger('k', options.k ?? USUAL_K, 1, MAX_K);
-    return this.run(this.plan(this.toQueries(queries, options.input), options, k), k).neighbours;
+    const job = this.plan(this.toQueries(queries, options.input), this.toScope(options), k);
+    return this.withIds(this.run(job, k).neighbours);
   }
 
   /** How many rows a search with these options looks at. */
   cost(queries: Rows, options: SearchOptions = {}): SearchCost {
     const k = checkInteger('k', options.k ?? USUAL_K, 1, MAX_K);
-    const job = this.plan(this.toQueries(queries, options.input), options, k);
+    const job = this.plan(this.toQueries(queries, options.input), this.toScope(options), k);
     const count = rowCount(job.queries) || 1;
     const { sizes } = this.open().buckets.kept;
     const inBuckets = job.buckets?.reduce((sum, bucket) => sum + (sizes[bucket] ?? this.size), 0);
@@ -154,28 +270,41 @@ export class PosteriorIndex {
 
   /** @internal Checks queries' width and settles how their values are read. */
   toQueries(queries: Rows, input?: Input): Posteriors {
-    this.checkOpen();
+    this.open();
     const matrix = toMatrix(queries, this.dim);
     if (!input && this.input === 'logits') refuseProbabilitiesAsLogits(matrix);
     const { data, dim, utterances = [] } = orderColumns(matrix, this.columns);
     if (this.context.length > 1) requireUtterances(matrix);
-    return { data, dim, utterances, input: checkChoice('input', input ?? this.input, INPUTS) };
+    const { firstRow } = matrix;
+    return { data, dim, utterances, firstRow, input: checkChoice('input', input ?? this.input, INPUTS) };
+  }
+
+  /** @internal */
+  toScope({ mode = 'exact', among, onProgress }: SearchOptions): Scope {
+    checkMode(mode, this.context, this.description.exactOnly);
+    if (among !== undefined && isHashed(mode))
+      throw new EarshotError(`${mode} searches one bucket, whatever the ids; use exact to search among some`);
+    return { mode, among: among === undefined ? among : this.toRows(among), onProgress };
+  }
+
+  /** A callback may free or change the index, whose memory could then belong to another. */
+  private guard(onProgress?: Progress): Progress | undefined {
+    const { edition } = this;
+    return (
+      onProgress &&
+      ((done, total) => {
+        onProgress(done, total);
+        this.checkEdition(edition);
+      })
+    );
   }
 
   /** @internal Chooses each query's bucket. One with fewer than k rows, or `oneBitK` at 1 bit, gives way to all rows. */
-  plan(queries: Posteriors, options: SearchOptions, k: number, oneBitK = k): SearchJob {
-    const { buckets: table, searchers } = this.open();
-    const mode = checkMode(options.mode ?? 'exact', this.context);
-    const { onProgress } = options;
-    // The callback may free the index, whose memory could then belong to another.
-    const advance =
-      onProgress &&
-      counter(rowCount(queries) * searchers.length, (done, total) => {
-        onProgress(done, total);
-        this.open();
-      });
-    if (!isHashed(mode)) return { queries, mode, advance };
-    const buckets = table.route(queries, mode === 'single-level' ? this.bits : 1);
+  plan(queries: Posteriors, { mode, among, onProgress }: Scope, k: number, oneBitK = k): SearchJob {
+    const { buckets: table, members } = this.open();
+    const advance = onProgress && counter(rowCount(queries) * members.length, this.guard(onProgress));
+    if (!isHashed(mode)) return { queries, mode, among, advance };
+    const buckets = table.route(queries, mode === 'single-level' ? this.bits : 1, this.bits, true);
     const ks = new Int32Array(buckets.length);
     for (let i = 0; i < buckets.length; i++) {
       ks[i] = (buckets[i] < 0 ? this.bits === 1 : buckets[i] < table.starts[1]) ? oneBitK : k;
@@ -192,21 +321,24 @@ export class PosteriorIndex {
     count = rowCount(job.queries),
     room?: Neighbours,
   ): { neighbours: Neighbours; scanned: number } {
-    const { searchers } = this.open();
-    const neighbours = allocateNeighbours(count, k, room);
-    let scanned = searchers[0].search(job, first, neighbours);
-    for (let i = 1; i < searchers.length; i++) {
-      const more = allocateNeighbours(count, k);
-      scanned += searchers[i].search(job, first, more);
-      mergeNeighbours(neighbours, more);
-    }
-    return { neighbours, scanned };
+    return this.open().search(job, k, first, count, room);
   }
 
   /** For each number of bits, the size of each kept bucket. */
   get bucketSizes(): number[][] {
-    const { starts, kept } = this.open().buckets;
-    return this.levels.map((_, i) => [...kept.sizes.subarray(starts[i], starts[i + 1])]);
+    return this.open().buckets.sizes;
+  }
+
+  /** Bucket statistics at each number of bits, as in the paper's Table 1. Distinct keys are those of the build. */
+  get levels(): readonly LevelStatistics[] {
+    const { levels } = this.description;
+    return (
+      this.live?.buckets.sizes.map((sizes, i) => levelOf(i + 1, levels[i].distinctKeys, sizes)) ?? levels
+    );
+  }
+
+  get utterances(): readonly Utterance[] | undefined {
+    return this.description.utterances;
   }
 
   /** The WebAssembly memory that the index holds. */
@@ -220,29 +352,28 @@ export class PosteriorIndex {
     this.live = undefined;
   }
 
-  private open(): LiveParts {
+  /** @internal */
+  open(): LiveParts {
     if (!this.live) throw new EarshotError('this index has been freed; build or load it again');
     return this.live;
   }
 
   /** @internal */
-  checkOpen(): void {
-    this.open();
+  get edition(): Edition {
+    return this.open().edition;
   }
 
   /** @internal */
-  hold(): () => void {
-    return this.open().hold();
-  }
-
-  /** @internal */
-  lend(place: number): Loan[] {
-    return this.open().lend(place);
+  checkEdition(edition: Edition): void {
+    if (this.edition !== edition)
+      throw new EarshotError(
+        'rows were added or removed during this call; let calls end before such a change',
+      );
   }
 
   /** @internal */
   images(): Uint8Array[] {
-    return this.open().images();
+    return this.open().members.map((member) => member.image());
   }
 
   /** @internal */
@@ -262,7 +393,7 @@ export class PosteriorIndex {
       part.roots?.set(roots!);
       return part;
     });
-    return new PosteriorIndex(description, laidOut, kept, loans);
+    return new PosteriorIndex({ description, parts: laidOut, kept }, loans);
   }
 
   /** The model file. `saveModel` in earshot/node writes one of any size. */
@@ -273,7 +404,7 @@ export class PosteriorIndex {
   /** Opens a model file, or the index inside a classifier's. */
   static fromBytes(bytes: Bytes): PosteriorIndex {
     const reader = new ModelReader(bytes);
-    const index = PosteriorIndex.read(reader);
+    const index = new PosteriorIndex(readContents(reader));
     reader.finish();
     return index;
   }
@@ -281,27 +412,10 @@ export class PosteriorIndex {
   /** @internal */
   sections(): Section[] {
     const { parts, buckets } = this.open();
-    return [
-      jsonSection('index', { ...this.description, parts: parts.map((part) => part.shape) }),
-      ['bucketSizes', buckets.kept.sizes],
-      ['bucketKeys', buckets.kept.keys],
-      ...parts.flatMap((part) => part.sections()),
-    ];
-  }
-
-  /** @internal */
-  static read(reader: ModelReader): PosteriorIndex {
-    const { description, shapes } = readDescription(reader);
-    const buckets = bucketCount(description);
-    const kept = {
-      sizes: reader.into('bucketSizes', new Int32Array(buckets)),
-      keys: new Uint8Array(reader.bytes('bucketKeys')),
-    };
-    const parts = shapes.map((shape) => {
-      const part = layOutPart(shape, description, buckets);
-      part.read(reader, description.utterances);
-      return part;
+    return sectionsOf({
+      description: { ...this.description, levels: [...this.levels] },
+      kept: buckets.kept,
+      parts,
     });
-    return new PosteriorIndex(description, parts, kept);
   }
 }

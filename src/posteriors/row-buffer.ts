@@ -16,8 +16,6 @@ export type SearchMetric = (typeof METRICS)[number];
 /** Rows and how to read their values. */
 export interface Posteriors extends Matrix {
   input: Input;
-  /** For messages, where these are some of the caller's rows: the number of the first. */
-  firstRow?: number;
 }
 
 function setInput(input: Input): string {

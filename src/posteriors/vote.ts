@@ -19,20 +19,25 @@ const LOG_FLOOR = Math.log(1e-7);
 export class Electorate {
   private margins?: Uint8Array;
 
+  /** `holds` says whether a row is still there, if any has gone. */
   constructor(
     readonly codes: Codes,
     readonly classCount: number,
     private readonly utterances: readonly Utterance[] = [],
+    private readonly holds?: (row: number) => boolean,
   ) {}
 
-  /** Two numbers for each row: the frames before it and after it in its utterance, up to MAX_SPREAD. */
+  /** Two numbers for each row: the frames before and after it, to an edge or a removed row, up to MAX_SPREAD. */
   get room(): Uint8Array {
     if (this.margins) return this.margins;
     const room = new Uint8Array(2 * this.codes.length);
-    for (const { start, end } of this.utterances) {
-      for (let row = start; row < end; row++) {
-        room[2 * row] = Math.min(row - start, MAX_SPREAD);
-        room[2 * row + 1] = Math.min(end - 1 - row, MAX_SPREAD);
+    for (const utterance of this.utterances) {
+      for (let { start } = utterance, end = start; start < utterance.end; start = ++end) {
+        while (end < utterance.end && (this.holds?.(end) ?? true)) end++;
+        for (let row = start; row < end; row++) {
+          room[2 * row] = Math.min(row - start, MAX_SPREAD);
+          room[2 * row + 1] = Math.min(end - 1 - row, MAX_SPREAD);
+        }
       }
     }
     return (this.margins = room);

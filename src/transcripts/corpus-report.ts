@@ -1,5 +1,7 @@
 // The figures of the paper's Tables 5 to 8, from the counts of one builder or of several.
 
+import { EarshotError } from '../errors.js';
+
 export interface SideStatistics {
   runningWords: number;
   vocabulary: number;
@@ -33,8 +35,8 @@ export interface Totals {
 
 /** Of one kind of corpus. A side has the count of each word, by its number. */
 export interface KindCounts extends Omit<CorpusStatistics, Side> {
-  source: Uint32Array;
-  target: Uint32Array;
+  source: ArrayLike<number>;
+  target: ArrayLike<number>;
 }
 
 export interface CorpusCounts {
@@ -81,10 +83,11 @@ export function mergeCounts(all: readonly CorpusCounts[]): CorpusCounts {
   return {
     totals: { talks, errors, words, skipped: totals.flatMap(({ skipped }) => skipped) },
     kinds: new Map(kinds),
+    words: [...numberOf.keys()],
   };
 }
 
-function sideStatistics(texts: readonly Uint32Array[]): SideStatistics {
+function sideStatistics(texts: readonly ArrayLike<number>[]): SideStatistics {
   const statistics = { runningWords: 0, vocabulary: 0, singletons: 0 };
   for (let id = Math.max(...texts.map(({ length }) => length)) - 1; id >= 0; id--) {
     const count = texts.reduce((total, counts) => total + (counts[id] ?? 0), 0);
@@ -111,4 +114,33 @@ export function reportOf(
     wer: errors / (words || 1),
     corpora: Object.fromEntries(statistics),
   };
+}
+
+export function checkRecognised(report: CorpusReport): CorpusReport {
+  if (report.talks === 0 || report.skipped.length < report.talks) return report;
+  throw new EarshotError(
+    'no talk has any recogniser output; check --asr, or ask only for the pseudo corpora',
+  );
+}
+
+/** A shard's counts, as JSON can hold them. */
+export interface StoredCounts extends Omit<CorpusCounts, 'kinds'> {
+  kinds: [string, KindCounts][];
+  corpora: [string, readonly string[]][];
+}
+
+export function storeCounts(
+  corpora: ReadonlyMap<string, readonly string[]>,
+  counts: CorpusCounts,
+): StoredCounts {
+  const kinds = Array.from(counts.kinds, ([kind, own]): [string, KindCounts] => [
+    kind,
+    { ...own, source: Array.from(own.source), target: Array.from(own.target) },
+  ]);
+  return { ...counts, kinds, corpora: [...corpora] };
+}
+
+export function reportOfShards(shards: readonly StoredCounts[]): CorpusReport {
+  const counts = mergeCounts(shards.map((shard) => ({ ...shard, kinds: new Map(shard.kinds) })));
+  return checkRecognised(reportOf(new Map(shards[0].corpora), counts));
 }

@@ -11,6 +11,8 @@ export interface DecodeOptions {
   scale?: number;
   /** Also lists this many paths. */
   nbest?: number;
+  /** @internal Whether the piece at a place is worth decoding. */
+  wants?: (place: number) => boolean;
 }
 
 export function decodeLattice(lattice: Lattice, options: DecodeOptions): string {
@@ -22,9 +24,10 @@ export function* decodePieces(pieces: Iterable<Piece>, options: DecodeOptions = 
   let number = 0;
   for (const piece of pieces) {
     const { lattice, id } = piece;
-    if (!lattice) yield piece;
+    number++;
+    if (!lattice || options.wants?.(number - 1) === false) yield piece;
     else {
-      yield within(`lattice ${++number}`, () => ({
+      yield within(`lattice ${number}`, () => ({
         id,
         text: decodeLattice(lattice, options),
         alternatives: options.nbest ? nBest(lattice, options.nbest).map(({ text }) => text) : undefined,

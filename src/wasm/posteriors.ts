@@ -39,6 +39,7 @@ export interface PosteriorKernels {
     count: number,
     finest: number,
     coarsest: number,
+    nearest: boolean,
     key: Pointer,
     chosen: Pointer,
   ): void;

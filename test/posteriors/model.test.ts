@@ -69,7 +69,7 @@ test.each([
 ])('%s with wrong %s is refused even under a right checksum', (file, section, byte, message) => {
   const reader = new ModelReader(fixture(file));
   const sections = [];
-  while (reader.next !== 'end') sections.push([reader.next, reader.bytes(reader.next)]);
+  while (reader.next !== 'end') sections.push([reader.next, Uint8Array.from(reader.bytes(reader.next))]);
   sections.find(([name]) => name === section)[1].fill(byte, 0, 4);
   expect(() => PosteriorIndex.fromBytes(modelToBytes(sections))).toThrow(message);
 });

@@ -6,7 +6,7 @@
 
 import { Span } from '../../span';
 import { laneBits } from '../../lanes';
-import { keyOf, offer, worstDistance } from '../top-k';
+import { neighbourKey, offer, worstDistance } from '../top-k';
 import { Frames, coarseToTrue, trueDistance } from './frames';
 import { Window } from './window';
 
@@ -103,7 +103,7 @@ function multiply(frames: Frames, diagonals: Diagonals, frame: i32, next: i32, l
 
 function offerRow(frames: Frames, window: Window, row: i32, query: i32, k: i32): void {
   const distance = trueDistance(frames, row, window.frames, frames.lead + query);
-  offer(window.list(query, k), k, keyOf(distance, window.firstId + row));
+  offer(window.list(query, k), k, neighbourKey(distance, window.firstId + row));
 }
 
 /** A bit for each of the 16 queries from `first` on for which the row could win. */

@@ -1,6 +1,7 @@
 // A run of queries from one utterance, and what has been found for each.
 
 import { Span } from '../../span';
+import { hasBit } from '../../lanes';
 import { clearList, finishList, listSlots } from '../top-k';
 import { Frames } from './frames';
 
@@ -19,7 +20,7 @@ export class Window {
   }
 
   @inline isBarred(row: i32): bool {
-    return ((this.barred[row >> 3] >> (<u8>(row & 7))) & 1) != 0;
+    return hasBit(this.barred.address(0), row);
   }
 }
 

@@ -1,9 +1,11 @@
 // Builds a part with context: its frames, then its cells.
 
 import { concatenate } from '../../formats/byte-reader.js';
+import type { Utterance } from '../../types.js';
 import { FAN } from '../../wasm/posteriors.js';
+import { hasBit, setBit } from '../ids.js';
 import { type Posteriors, RowBuffer } from '../row-buffer.js';
-import type { PartRange } from '../searcher.js';
+import { type PartRange, endOf } from '../searcher.js';
 import { ContextPart, LARGEST_CELL, type Stacking, USUAL_CELL } from './part.js';
 
 function storeFrames({ workspace, stacking, shape, frames, at }: ContextPart, rows: Posteriors): void {
@@ -17,7 +19,7 @@ function storeFrames({ workspace, stacking, shape, frames, at }: ContextPart, ro
 /** Sorts `order` into cells, breadth first. */
 function growCells(
   { workspace, shape, frames, at }: ContextPart,
-  advance: (rows: number) => void,
+  advance?: (rows: number) => void,
 ): { links: number[]; centres: Uint8Array[] } {
   const { size } = shape;
   const fields = {
@@ -39,7 +41,7 @@ function growCells(
   for (let link = 0; link < links.length; link += 2) {
     const count = -links[link + 1];
     if (count <= LARGEST_CELL) {
-      advance(count);
+      advance?.(count);
       continue;
     }
     let start = links[link];
@@ -56,17 +58,19 @@ function growCells(
   return { links, centres };
 }
 
-export function buildContextPart(
-  rows: Posteriors,
+function build(
   stacking: Stacking,
   range: PartRange,
-  advance: (rows: number) => void,
+  utterances: readonly Utterance[],
+  fill: (part: ContextPart) => void,
+  advance?: (rows: number) => void,
 ): ContextPart {
   const part = new ContextPart(stacking, { ...range, cells: 0 });
   const { workspace, shape, at } = part;
   const scratch = workspace.top;
-  storeFrames(part, rows);
-  part.finishFrames(rows.utterances!);
+  part.removed.fill(0);
+  fill(part);
+  part.finishFrames(utterances);
   const { links, centres } = growCells(part, advance);
   workspace.top = scratch;
   shape.cells = links.length / 2;
@@ -75,4 +79,33 @@ export function buildContextPart(
   concatenate(centres, workspace.bytes(at.centres, shape.cells * part.frames.stackBytes));
   part.finishCells();
   return part;
+}
+
+export function buildContextPart(
+  rows: Posteriors,
+  stacking: Stacking,
+  range: PartRange,
+  advance: (rows: number) => void,
+): ContextPart {
+  return build(stacking, range, rows.utterances!, (part) => storeFrames(part, rows), advance);
+}
+
+/** One part in place of several that follow one another. */
+export function joinContextParts(sources: ContextPart[], utterances: readonly Utterance[]): ContextPart {
+  const { firstId } = sources[0].shape;
+  const range = {
+    firstId,
+    size: endOf(sources.at(-1)!.shape) - firstId,
+    removed: sources.reduce((sum, { shape }) => sum + (shape.removed ?? 0), 0),
+  };
+  return build(sources[0].stacking, range, utterances, ({ workspace, at, frames, removed }) => {
+    for (const source of sources) {
+      const [first, { size }, gone] = [source.shape.firstId - firstId, source.shape, source.removed];
+      for (const [name, bytes] of Object.entries({ frames: 4 * frames.width, norms: 4 })) {
+        const values = source.workspace.bytes(source.at[name], size * bytes);
+        workspace.bytes(at[name] + first * bytes, values.length).set(values);
+      }
+      for (let row = 0; row < size; row++) if (hasBit(gone, row)) setBit(removed, first + row);
+    }
+  });
 }

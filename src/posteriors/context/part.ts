@@ -5,8 +5,9 @@ import { utteranceAt } from '../../segments.js';
 import type { Utterance } from '../../types.js';
 import { FAN, type PosteriorWorkspace, posteriorModule } from '../../wasm/posteriors.js';
 import type { Pointer } from '../../wasm/workspace.js';
+import { hasBit, setBit } from '../ids.js';
 import type { SearchMetric } from '../row-buffer.js';
-import type { PartRange } from '../searcher.js';
+import { type PartRange, rowsLeft } from '../searcher.js';
 import { Frames, paddedWidth } from './frames.js';
 
 /** A cell is split into children of about the first size until it is no larger than the second. */
@@ -47,7 +48,41 @@ export class ContextPart {
       frames: this.frames.units,
       norms: workspace.allocate(shape.size * 4),
       order: workspace.allocate(shape.size * 4),
+      removed: workspace.allocate(shape.size / 8),
     };
+  }
+
+  /** A bit for each row. */
+  get removed(): Uint8Array {
+    return this.workspace.bytes(this.at.removed, Math.ceil(this.shape.size / 8));
+  }
+
+  holds(row: number): boolean {
+    return !hasBit(this.removed, row - this.shape.firstId);
+  }
+
+  /** A removed frame is still context for those around it, so it is wiped only once its whole utterance has gone. */
+  remove(rows: Int32Array, utterances: readonly Utterance[]): void {
+    const { removed, shape, workspace, frames, at } = this;
+    const { firstId } = shape;
+    for (const row of rows) setBit(removed, row - firstId);
+    shape.removed = (shape.removed ?? 0) + rows.length;
+    let done = 0;
+    for (const row of rows) {
+      if (row < done) continue;
+      const utterance = utterances[utteranceAt(utterances, row)];
+      const [start, end] = [utterance.start - firstId, (done = utterance.end) - firstId];
+      let left = start;
+      while (left < end && hasBit(removed, left)) left++;
+      if (left < end) continue;
+      workspace.floats(at.frames + start * frames.width * 4, (end - start) * frames.width).fill(0);
+      workspace.floats(at.norms + start * 4, end - start).fill(0);
+      workspace.kernels.finishUtterance(frames.pointer, start, end);
+    }
+  }
+
+  shift(by: number): void {
+    this.shape.firstId += by;
   }
 
   /** Works out all else from the stored frames. */
@@ -89,6 +124,7 @@ export class ContextPart {
       frames: size * this.frames.width * 4,
       norms: size * 4,
       order: size * 4,
+      ...(this.shape.removed && { removed: Math.ceil(size / 8) }),
       links: cells * 8,
       centres: cells * this.frames.stackBytes,
     };
@@ -96,6 +132,7 @@ export class ContextPart {
   }
 
   read(reader: ModelReader, utterances: readonly Utterance[]): void {
+    this.removed.fill(0);
     for (const [name, target] of this.sections()) reader.into(name, target);
     if (!this.isTree()) throw damagedModel('its cells are malformed');
     this.finishFrames(utterances);
@@ -114,6 +151,12 @@ export class ContextPart {
           : first >= 0 && -count <= LARGEST_CELL && first - count <= size;
       if (!sound) return false;
     }
-    return this.workspace.integers(this.at.order, size).every((row) => row >= 0 && row < size);
+    const [order, { removed }] = [this.workspace.integers(this.at.order, size), this];
+    let left = size;
+    for (let row = 0; row < size; row++) {
+      if (order[row] < 0 || order[row] >= size) return false;
+      if (hasBit(removed, row)) left--;
+    }
+    return left === rowsLeft(this.shape);
   }
 }

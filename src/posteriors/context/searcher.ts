@@ -4,6 +4,7 @@ import { utteranceAt } from '../../segments.js';
 import type { RowRange } from '../../types.js';
 import { FAN } from '../../wasm/posteriors.js';
 import type { Pointer } from '../../wasm/workspace.js';
+import { barOthers, rowsIn } from '../ids.js';
 import { MAX_K, type Neighbours } from '../neighbours.js';
 import { type Posteriors, RowBuffer } from '../row-buffer.js';
 import type { SearchJob, Searcher } from '../searcher.js';
@@ -34,7 +35,8 @@ export class ContextSearcher implements Searcher {
   private readonly window: Pointer;
   private readonly diagonals: Pointer;
   private readonly tracker: Pointer;
-  private barred?: readonly RowRange[];
+  /** What the bars were last set from. */
+  private barred?: { among?: Int32Array; removed?: number };
 
   constructor(private readonly part: ContextPart) {
     const { workspace, shape } = part;
@@ -53,7 +55,6 @@ export class ContextSearcher implements Searcher {
       barred: this.bars,
       firstId: shape.firstId,
     });
-    this.bar([]);
 
     const ringRows = 2 ** Math.ceil(Math.log2(reach + 2));
     this.diagonals = workspace.struct({
@@ -88,7 +89,7 @@ export class ContextSearcher implements Searcher {
     const most = this.lists.count(k);
     const utterances = job.queries.utterances!;
     const last = first + result.counts.length;
-    if (job.barred !== this.barred) this.bar((this.barred = job.barred) ?? []);
+    this.bar(job);
     let scanned = 0;
     for (let i = utteranceAt(utterances, first); i < utterances.length && utterances[i].start < last; i++) {
       const { start, end } = utterances[i];
@@ -111,13 +112,13 @@ export class ContextSearcher implements Searcher {
     return scanned;
   }
 
-  private bar(ranges: readonly RowRange[]): void {
-    const { firstId, size } = this.part.shape;
-    const bars = this.part.workspace.bytes(this.bars, Math.ceil(size / 8)).fill(0);
-    for (const { start, end } of ranges) {
-      for (let row = Math.max(0, start - firstId); row < Math.min(size, end - firstId); row++)
-        bars[row >> 3] |= 1 << (row & 7);
-    }
+  private bar({ among }: SearchJob): void {
+    const { workspace, shape, removed } = this.part;
+    if (this.barred && this.barred.among === among && this.barred.removed === shape.removed) return;
+    const bars = workspace.bytes(this.bars, removed.length);
+    if (among) barOthers(bars, rowsIn(among, shape), shape.firstId);
+    else bars.set(removed);
+    this.barred = { among, removed: shape.removed };
   }
 
   private load(queries: Posteriors, { start, end }: RowRange, first: number, count: number): void {

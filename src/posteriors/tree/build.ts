@@ -2,7 +2,7 @@
 
 import { FAN, NONE } from '../../wasm/posteriors.js';
 import type { Pointer } from '../../wasm/workspace.js';
-import type { Census } from '../census.js';
+import type { Placement } from '../buckets.js';
 import { TreePart, nodeBytes } from './part.js';
 import { type Posteriors, RowBuffer, type SearchMetric } from '../row-buffer.js';
 import type { PartRange } from '../searcher.js';
@@ -14,18 +14,6 @@ const SAMPLE = 128;
 interface Cells {
   sizes: Int32Array;
   firstLeaves: Int32Array;
-}
-
-function placeRows(part: TreePart, rows: Posteriors, cellOfRow: Int32Array, cells: Cells): void {
-  const { workspace, shape } = part;
-  const buffer = new RowBuffer(workspace, rows.dim, part.metric);
-  const chunkCells = workspace.allocate(buffer.capacity * 4);
-  const cursors = workspace.put(cells.firstLeaves.map((leaf) => leaf * FAN));
-  buffer.each(rows, shape.firstId, shape.firstId + shape.size, (start, count) => {
-    workspace.i32.set(cellOfRow.subarray(start, start + count), chunkCells / 4);
-    const norms = part.at.norms + (start - shape.firstId) * 4;
-    workspace.kernels.placeRows(part.tree, buffer.pointer, count, start, chunkCells, cursors, norms);
-  });
 }
 
 function allocateBuilder({ workspace, dim }: TreePart, plan: Pointer, largestCell: number): Pointer {
@@ -45,14 +33,14 @@ function allocateBuilder({ workspace, dim }: TreePart, plan: Pointer, largestCel
 /** Sorts the rows into leaves, fills `part.roots`, and returns the children of every node. */
 function planTree(
   part: TreePart,
-  parents: number[],
+  parents: ArrayLike<number>,
   cells: Cells,
-  advance: (rows: number) => void,
+  advance?: (rows: number) => void,
 ): Int32Array {
   const { workspace, roots } = part;
   const { kernels } = workspace;
   const plan = workspace.struct({
-    splits: workspace.allocate(part.shape.leaves * kernels.SPLIT_BYTES.value),
+    splits: workspace.allocate((part.shape.leaves + 1) * kernels.SPLIT_BYTES.value),
     splitCount: 0,
     nodeCount: 0,
   });
@@ -75,7 +63,7 @@ function planTree(
   for (let cell = roots.length - 1; cell >= 0; cell--) {
     const size = cells.sizes[cell];
     if (size > 0) inside[cell].push(kernels.buildCell(part.tree, builder, cells.firstLeaves[cell], size));
-    advance(size);
+    advance?.(size);
     if (inside[cell].length === 0) continue;
     roots[cell] = joinAll(inside[cell]);
     kernels.seal(plan, roots[cell]);
@@ -89,15 +77,19 @@ function planTree(
   return workspace.integers(children, nodes * FAN).slice();
 }
 
-export function buildTreePart(
-  rows: Posteriors,
-  metric: SearchMetric,
-  census: Census,
-  { firstId, size }: PartRange,
-  advance: (rows: number) => void,
+/**
+ * `placement` has a cell for each row that is there, in order. `place` writes each as a unit vector to the slot
+ * that its cell's cursor names, and moves that on.
+ */
+export function buildTree(
+  { dim, metric }: { dim: number; metric: SearchMetric },
+  range: PartRange,
+  { cells, parents }: Placement,
+  place: (part: TreePart, cursors: Int32Array) => void,
+  advance?: (rows: number) => void,
 ): TreePart {
-  const sizes = new Int32Array(census.parents.length + 1);
-  for (let row = firstId; row < firstId + size; row++) sizes[census.cells[row]]++;
+  const sizes = new Int32Array(parents.length + 1);
+  for (let i = 0; i < cells.length; i++) sizes[cells[i]]++;
   let leaves = 0;
   const firstLeaves = sizes.map((count) => {
     const first = leaves;
@@ -105,24 +97,49 @@ export function buildTreePart(
     return first;
   });
 
-  const part = new TreePart(rows.dim, metric, { firstId, size, leaves, nodes: 0 }, census.parents.length);
+  const part = new TreePart(dim, metric, { ...range, leaves, nodes: 0 }, parents.length);
   const { workspace } = part;
   // Memory never shrinks, so the nodes take the place of the working memory.
   let scratch = workspace.top;
-  placeRows(part, rows, census.cells, { sizes, firstLeaves });
-  const children = planTree(part, census.parents, { sizes, firstLeaves }, advance);
+  place(
+    part,
+    firstLeaves.map((leaf) => leaf * FAN),
+  );
+  const children = planTree(part, parents, { sizes, firstLeaves }, advance);
   workspace.top = scratch;
 
   part.shape.nodes = children.length / FAN;
   part.allocateNodes();
   scratch = workspace.top;
   // Padding is stored with the model, so it must not hold what the memory held before.
-  workspace.bytes(part.at.nodes, part.shape.nodes * nodeBytes(rows.dim)).fill(0);
-  const boxes = workspace.allocate((2 * FAN + 1) * rows.dim * 4);
+  workspace.bytes(part.at.nodes, part.shape.nodes * nodeBytes(dim)).fill(0);
+  const boxes = workspace.allocate((2 * FAN + 1) * dim * 4);
   for (let node = part.shape.nodes - 1; node >= 0; node--) {
     part.children(node).set(children.subarray(node * FAN, (node + 1) * FAN));
     workspace.kernels.fitNode(part.tree, node, boxes);
   }
   workspace.top = scratch;
   return part;
+}
+
+export function buildTreePart(
+  rows: Posteriors,
+  metric: SearchMetric,
+  { cells, parents }: Placement,
+  range: PartRange,
+  advance: (rows: number) => void,
+): TreePart {
+  const { firstId, size } = range;
+  const place = ({ workspace, tree, at }: TreePart, firstSlots: Int32Array): void => {
+    const buffer = new RowBuffer(workspace, rows.dim, metric);
+    const chunkCells = workspace.allocate(buffer.capacity * 4);
+    const cursors = workspace.put(firstSlots);
+    buffer.each(rows, firstId, firstId + size, (start, count) => {
+      workspace.i32.set(cells.subarray(start, start + count), chunkCells / 4);
+      const norms = at.norms + (start - firstId) * 4;
+      workspace.kernels.placeRows(tree, buffer.pointer, count, start, chunkCells, cursors, norms);
+    });
+  };
+  const own = { cells: cells.subarray(firstId, firstId + size), parents };
+  return buildTree({ dim: rows.dim, metric }, range, own, place, advance);
 }

@@ -1,10 +1,11 @@
 // Searches one tree.
 
-import { FAN } from '../../wasm/posteriors.js';
+import { DISTANCE_SCALE, FAN } from '../../wasm/posteriors.js';
 import type { Pointer } from '../../wasm/workspace.js';
+import { barOthers, rowsIn } from '../ids.js';
 import type { Neighbours } from '../neighbours.js';
 import { type Posteriors, RowBuffer } from '../row-buffer.js';
-import type { SearchJob, Searcher } from '../searcher.js';
+import { type SearchJob, type Searcher, rowsLeft } from '../searcher.js';
 import { TopLists } from '../top-lists.js';
 import { type TreePart, maskWords } from './part.js';
 
@@ -12,11 +13,17 @@ import { type TreePart, maskWords } from './part.js';
 const LEAST_SORTED = 256;
 /** A descent misses the cache at each box, so after this share of the leaves a sweep is cheaper. */
 const STEPS_PER_LEAF = 1 / 16;
+/** Past any distance, and short of the infinite ones of unused slots. */
+const NO_LIMIT = 3e38;
+/** The place of that field in a batch. */
+const BARRED = 3;
 
 export class TreeSearcher implements Searcher {
   private readonly buffer: RowBuffer;
   private readonly batch: Pointer;
   private readonly roots: Pointer;
+  private readonly limits: Pointer;
+  private readonly bars: Pointer;
   private readonly lists: TopLists;
 
   constructor(private readonly part: TreePart) {
@@ -27,10 +34,15 @@ export class TreeSearcher implements Searcher {
     const budget = Math.max(128, Math.ceil(shape.leaves * STEPS_PER_LEAF));
     const places = budget + FAN + capacity;
     this.roots = workspace.allocate(capacity * 4);
-    this.lists = new TopLists(workspace, capacity, shape.size);
+    this.limits = workspace.allocate(capacity * 4);
+    this.bars = workspace.allocate(shape.size / 8);
+    this.lists = new TopLists(workspace, capacity, rowsLeft(shape));
     this.batch = workspace.struct({
       rows: this.buffer.pointer,
       roots: this.roots,
+      limits: this.limits,
+      barred: 0,
+      firstId: shape.firstId,
       lists: this.lists.pointer,
       masks: workspace.allocate(capacity * maskWords(dim) * 8),
       classes: workspace.allocate(capacity * dim * 4),
@@ -50,11 +62,18 @@ export class TreeSearcher implements Searcher {
     });
   }
 
-  search(job: SearchJob, first: number, result: Neighbours): number {
-    const { workspace, tree, shape } = this.part;
+  search(job: SearchJob, first: number, result: Neighbours, before?: Neighbours): number {
+    const { workspace, tree, shape, roots } = this.part;
     const { kernels } = workspace;
     const total = result.counts.length;
-    const k = Math.min(result.k, shape.size);
+    const k = Math.min(result.k, rowsLeft(shape));
+    workspace.i32[this.batch / 4 + BARRED] = job.among ? this.bars : 0;
+    if (job.among)
+      barOthers(
+        workspace.bytes(this.bars, Math.ceil(shape.size / 8)),
+        rowsIn(job.among, shape),
+        shape.firstId,
+      );
     const chunk = this.lists.count(k);
     const exhaustive = job.mode === 'exhaustive';
     const order =
@@ -65,7 +84,12 @@ export class TreeSearcher implements Searcher {
       const count = Math.min(chunk, total - done);
       const start = order ? done : first + done;
       this.buffer.load(job.queries, start, count, order);
-      this.setRoots(job, start, count, order);
+      for (let i = 0; i < count; i++) {
+        const query = order ? order[start + i] : start + i;
+        const farthest = before ? before.distances[(query - first + 1) * before.k - 1] : Infinity;
+        workspace.i32[this.roots / 4 + i] = roots[job.buckets ? job.buckets[query] + 1 : 0];
+        workspace.f32[this.limits / 4 + i] = Math.min(farthest / DISTANCE_SCALE, NO_LIMIT);
+      }
       leaves += kernel(tree, this.batch, count, k);
       for (let i = 0; i < count; i++) {
         this.lists.read(i, k, result, order ? order[done + i] - first : done + i);
@@ -73,14 +97,6 @@ export class TreeSearcher implements Searcher {
       job.advance?.(count);
     }
     return leaves * FAN;
-  }
-
-  private setRoots({ buckets }: SearchJob, start: number, count: number, order?: Int32Array): void {
-    const { workspace, roots } = this.part;
-    for (let i = 0; i < count; i++) {
-      workspace.i32[this.roots / 4 + i] =
-        roots[buckets ? buckets[order ? order[start + i] : start + i] + 1 : 0];
-    }
   }
 
   private orderByLocality(queries: Posteriors, first: number, total: number): Int32Array {

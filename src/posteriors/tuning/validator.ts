@@ -46,9 +46,13 @@ interface Exemplars {
 }
 
 function idsOutside(held: readonly RowRange[], rows: number): Int32Array {
-  const kept = new Int32Array(rows).map((_, row) => row);
-  for (const { start, end } of held) kept.fill(-1, start, end);
-  return kept.filter((row) => row >= 0);
+  const kept = new Int32Array(rows);
+  let [count, row] = [0, 0];
+  for (const { start, end } of [...held.toSorted((a, b) => a.start - b.start), { start: rows, end: rows }]) {
+    while (row < start) kept[count++] = row++;
+    row = end;
+  }
+  return kept.subarray(0, count);
 }
 
 export class Validator {
@@ -59,7 +63,7 @@ export class Validator {
     this.electorate = new Electorate(study.codes, study.classCount, study.rows.utterances);
   }
 
-  /** An index with context can bar rows, so one serves all folds. A tree is built for each. */
+  /** An index with context is searched among the other folds' rows, so one serves all folds. A tree is built for each. */
   private exemplarsFor({ metric, context, fold }: Trial, onProgress?: Progress): Exemplars {
     const { rows, build, folds } = this.study;
     const name = `${metric} ${context.length > 1 ? context.join() : fold}`;
@@ -80,7 +84,8 @@ export class Validator {
     const { rows, codes, columns, folds, spreads, mixes } = this.study;
     const { index, ids } = this.exemplarsFor(trial, onProgress);
     const k = Math.min(trial.ks.at(-1)!, index.size);
-    const job = { ...index.plan(rows, { mode: trial.mode, onProgress }, k), barred: folds[trial.fold].held };
+    const among = ids ? undefined : idsOutside(folds[trial.fold].held, index.size);
+    const job = index.plan(rows, { mode: trial.mode, among, onProgress }, k);
     const mixer = columns && new Mixer(rows, columns);
     const tally = { right: new Float64Array(spreads.length * trial.ks.length * mixes.length), scanned: 0 };
     for (const range of folds[trial.fold].asked) {

@@ -1,0 +1,65 @@
+import type { Command } from 'commander';
+import { EarshotError, formatCount, within } from '../errors.js';
+import { displayName } from '../node/input.js';
+import { loadModel, saveModel } from '../node/models.js';
+import { loadLabels } from '../node/posteriors.js';
+import { KnnClassifier, indexOf } from '../posteriors/classifier.js';
+import type { AddOptions } from '../posteriors/posterior-index.js';
+import { type ExemplarOptions, checkExemplarPaths } from './index.js';
+import {
+  MATRIX_FORMATS,
+  addUtteranceOptions,
+  changedModelOption,
+  examples,
+  inputOption,
+  jsonOption,
+} from './options.js';
+import { loadPosteriors } from './posterior-files.js';
+import { print, printJson } from './print.js';
+import { showProgress } from './progress.js';
+
+async function run(modelPath: string, path: string, options: AddOptions & ExemplarOptions): Promise<void> {
+  checkExemplarPaths(path, options);
+  const model = loadModel(modelPath);
+  if (model instanceof KnnClassifier !== Boolean(options.labels)) {
+    const fault = options.labels
+      ? 'has no labels; leave out --labels'
+      : 'has labels; give the new rows theirs with --labels';
+    throw new EarshotError(`${displayName(modelPath)}: the model ${fault}`);
+  }
+  const rows = loadPosteriors(path, { ...options, dim: indexOf(model).dim });
+  const labels = options.labels ? loadLabels(options.labels, rows) : [];
+  const settings = { ...options, onProgress: showProgress('Indexing') };
+  const { start, end } = within(displayName(path), () => {
+    if (!(model instanceof KnnClassifier)) return model.add(rows, settings);
+    // A file of labels reads as numbers if it happens to hold no other.
+    return model.add(
+      rows,
+      typeof model.classes[0] === 'string' ? Array.from(labels, String) : labels,
+      settings,
+    );
+  });
+  await saveModel(options.output, model);
+  const { size } = indexOf(model);
+  if (options.json) printJson({ start, end, rows: size });
+  else
+    print(
+      `Added ${formatCount(end - start)} rows, with ids from ${start}. ${options.output} has ${formatCount(size)}`,
+    );
+}
+
+export function define(program: Command): void {
+  addUtteranceOptions(program.command('add'))
+    .description('add exemplars to a model, under the next ids')
+    .argument('<model>')
+    .argument('<exemplars>', MATRIX_FORMATS)
+    .option('--labels <file>', 'a label for each row, if the model has labels')
+    .addOption(inputOption("what the values are; by default what the exemplars' were"))
+    .addOption(changedModelOption())
+    .addOption(jsonOption())
+    .addHelpText(
+      'after',
+      examples('earshot add phones.earshot more.ark --labels more-ali.ark -o phones.earshot'),
+    )
+    .action(run);
+}

@@ -1,0 +1,116 @@
+// Joins the results of a job's shards into what one machine would have written.
+
+import { crc32 } from 'node:zlib';
+import { EarshotError } from '../errors.js';
+import { ByteReader, CHUNK } from '../formats/byte-reader.js';
+import { readNeighbours } from '../formats/neighbour-files.js';
+import { npyHeader, readNpyHeader, readNpyLabels, writeNpy } from '../formats/npy.js';
+import { type Model, indexOf } from '../posteriors/classifier.js';
+import { mergeModels } from '../posteriors/merge.js';
+import {
+  type Neighbours,
+  allocateNeighbours,
+  emptyNeighbours,
+  mergeNeighbours,
+} from '../posteriors/neighbours.js';
+import type { RowRange } from '../types.js';
+import { streamFile, withFile } from './input.js';
+import { loadModel } from './models.js';
+import { type Part, byShard, checkOneJob, openPart } from './shard-record.js';
+
+const [NEW_LINE, QUOTE] = [10, 34];
+const PIECE = 16 * CHUNK;
+
+export interface SearchSummary extends RowRange {
+  k: number;
+}
+
+/** A group for each shard of the input, in order, with a part for each shard of the exemplars. */
+export function openParts(paths: readonly string[]): Part[][] {
+  const parts = paths.map(openPart);
+  checkOneJob(
+    parts.map(({ path, job, kind, format, shard, exemplars }) => ({
+      path,
+      job: {
+        ...job,
+        'the kind of result': kind,
+        'their format': kind === 'neighbours' ? undefined : format,
+        'the number of shards': `${shard.count} ${exemplars?.count}`,
+      },
+    })),
+  );
+  if (!parts[0].exemplars) return byShard(parts, ({ shard }) => shard);
+  const groups = byShard(parts, ({ shard }) => shard, { single: false }).map((group, i, { length }) =>
+    byShard(group, ({ exemplars }) => exemplars!, {
+      noun: 'exemplar shard',
+      suffix: length > 1 ? ` for query shard ${i + 1}/${length}` : '',
+    }).flat(),
+  );
+  for (const at of groups[0].keys())
+    checkOneJob(
+      groups.map((group) => ({ path: group[at].path, job: { model: group[at].exemplars!.model } })),
+    );
+  return groups;
+}
+
+function* restOf(path: string, skip?: (reader: ByteReader) => unknown): Generator<Uint8Array> {
+  yield* streamFile(path, function* (source) {
+    const reader = new ByteReader(source);
+    skip?.(reader);
+    while (reader.remaining > 0) {
+      const piece = new Uint8Array(Math.min(PIECE, reader.remaining));
+      reader.fill(piece);
+      yield piece;
+    }
+  });
+}
+
+function skipHeader(reader: ByteReader): void {
+  for (let quoted = false, byte; (byte = reader.take(1)[0]) !== NEW_LINE || quoted;)
+    if (byte === QUOTE) quoted = !quoted;
+}
+
+/** With `headed`, only the first file's first row is kept. */
+export function* joinFiles(paths: readonly string[], headed = false): Generator<Uint8Array> {
+  for (const [i, path] of paths.entries()) yield* restOf(path, headed && i > 0 ? skipHeader : undefined);
+}
+
+/** .npy files, along their first axis. */
+export function* joinArrays(paths: readonly string[]): Generator<Uint8Array> {
+  const headers = paths.map((path) => withFile(path, (source) => readNpyHeader(new ByteReader(source))));
+  const shape = [headers.reduce((sum, header) => sum + header.shape[0], 0), ...headers[0].shape.slice(1)];
+  if (headers.every(({ type }) => type === headers[0].type)) {
+    yield npyHeader(headers[0].type, shape);
+    for (const path of paths) yield* restOf(path, readNpyHeader);
+    return;
+  }
+  // Strings are padded to the longest of each part.
+  const labels = paths.flatMap(
+    (path) => withFile(path, (source) => readNpyLabels(new ByteReader(source))) as string[],
+  );
+  yield* writeNpy(labels, shape);
+}
+
+/** The nearest neighbours of one shard of the queries, over all shards of the exemplars. */
+export function nearestOf(group: readonly Part[]): Neighbours {
+  const { start, end, k } = group[0].summary as SearchSummary;
+  const read = ({ path, format }: Part): Neighbours => {
+    const room = emptyNeighbours(allocateNeighbours(end - start, k));
+    return withFile(path, (source) => readNeighbours(source, format!, start, room, crc32));
+  };
+  const nearest = read(group[0]);
+  for (const part of group.slice(1)) mergeNeighbours(nearest, read(part));
+  return nearest;
+}
+
+export function mergeModelFiles(paths: readonly string[]): Model {
+  const parts = paths.map((path) => {
+    const model = loadModel(path);
+    const { shard } = indexOf(model).description;
+    if (!shard)
+      throw new EarshotError(`${path}: it is a whole model; merge only those from \`earshot index --shard\``);
+    return { path, model, shard, job: { ...shard.job, 'the number of shards': shard.count } };
+  });
+  checkOneJob(parts);
+  return mergeModels(byShard(parts, ({ shard }) => shard).map(([{ model }]) => model));
+}
