@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
-/** These need more than a checkout: the network, the full data, or Chromium. */
-const SEPARATE = ['package', 'data', 'browser'];
+/** These need more than a checkout: the network, the full data, Chromium, or Slurm. */
+const SEPARATE = ['package', 'data', 'browser', 'slurm'];
 
 const project = (name, include, exclude, timeout) => ({
   test: { name, include, exclude, testTimeout: timeout, hookTimeout: timeout },

@@ -71,7 +71,7 @@ function labelsIn(reader: ByteReader, options: ReadOptions): Labels {
 /** Ids of rows, from .npy, .npz or text. */
 export function readIds(input: Bytes, options: ReadOptions = {}): ArrayLike<Label> {
   const reader = openContent(input, options.checksum);
-  return /^np/.test(formatOf(reader, {})) ? labelsIn(reader, options).values : readIdTable(reader);
+  return formatOf(reader, {}).startsWith('np') ? labelsIn(reader, options).values : readIdTable(reader);
 }
 
 /** The label of each row. Where both name their utterances they are matched by name, in whatever order they come. */
