@@ -8,7 +8,8 @@ import type { Table } from './measure.js';
 import { reportPage } from './report/page.js';
 import { type Results, columnsOf, formatValue, resultOf } from './report/results.js';
 import { browser } from './suites/browser.js';
-import { commands } from './suites/commands.js';
+import { commands, library, libraryInChromium } from './suites/everything.js';
+import { large } from './suites/large.js';
 import { footprint } from './suites/footprint.js';
 import { scaling } from './suites/scaling.js';
 import { table10, table9 } from './suites/paper-tables.js';
@@ -38,7 +39,6 @@ const USUAL: Record<string, Suite> = {
   scores,
   corpus,
   lattices,
-  commands,
   translation,
   scaling,
   threads,
@@ -53,6 +53,10 @@ const LONG: Record<string, Suite> = {
   table9,
   table10,
   'million-words': millionWords,
+  large,
+  library,
+  'library-chromium': libraryInChromium,
+  commands,
 };
 const SUITES = { ...USUAL, ...LONG };
 

@@ -48,6 +48,20 @@ export function jittered({ data, dim }: Matrix, count: number, seed: number): Ma
   );
 }
 
+/** As `jittered`, and many times as fast: each row takes its noise from a random place in one table. */
+export function noisy({ data, dim }: Matrix, count: number, seed: number): Matrix {
+  const random = seeded(seed);
+  const noise = Float32Array.from({ length: 2 ** 18 + dim }, () => Math.exp(0.3 * normal(random)));
+  const rows = new Float32Array(count * dim);
+  for (let to = 0; to < rows.length; to += dim) {
+    const [from, at] = [to % data.length, Math.floor(random() * 2 ** 18)];
+    let sum = 0;
+    for (let c = 0; c < dim; c++) sum += data[from + c] * noise[at + c];
+    for (let c = 0; c < dim; c++) rows[to + c] = (data[from + c] * noise[at + c]) / sum;
+  }
+  return { data: rows, dim };
+}
+
 export function head({ data, dim }: Matrix, count: number): Matrix {
   return { data: data.subarray(0, count * dim), dim };
 }

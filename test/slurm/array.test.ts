@@ -12,7 +12,12 @@ test('the job array finds the neighbours that one machine does', () => {
   const { status, stdout, stderr } = spawnSync(
     `${ROOT}examples/slurm/local-slurm.sh`,
     [`${ROOT}examples/slurm/submit.sh`, exemplars, queries, 'out', '3'],
-    { cwd: folder, encoding: 'utf8', timeout: 120_000, env: { ...process.env, PATH: `${path('bin')}:${process.env.PATH}` } },
+    {
+      cwd: folder,
+      encoding: 'utf8',
+      timeout: 120_000,
+      env: { ...process.env, PATH: `${path('bin')}:${process.env.PATH}` },
+    },
   );
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   expect(stdout).toMatch(/Submitted batch job/);
