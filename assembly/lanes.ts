@@ -1,4 +1,4 @@
-// Reductions across the four lanes of a vector, and bits.
+// Small steps on vectors and bits.
 
 function swapHalves(v: v128): v128 {
   return v128.shuffle<i32>(v, v, 2, 3, 0, 1);
@@ -41,6 +41,10 @@ export function firstLanes(count: i32): v128 {
 /** One bit for each lane of four comparisons. */
 export function laneBits(a: v128, b: v128, c: v128, d: v128): i32 {
   return i8x16.bitmask(i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(a, b), i16x8.narrow_i32x4_s(c, d)));
+}
+
+export function addProduct(sum: v128, a: v128, b: v128): v128 {
+  return i32x4.add(sum, i32x4.dot_i16x8_s(a, b));
 }
 
 export function hasBit(bits: usize, at: i32): bool {

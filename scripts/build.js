@@ -49,13 +49,30 @@ const common = {
   alias: { fflate: 'fflate/browser' },
 };
 
-/** Writes a module that exports one string. */
-function embed(folder, name, constant, text) {
+/** Writes a module that exports one value. */
+function embed(folder, name, constant, value) {
   mkdirSync(folder, { recursive: true });
   writeFileSync(
     `${folder}/${name}.ts`,
-    `// Written by scripts/build.js.\nexport const ${constant}: string = ${JSON.stringify(text)};\n`,
+    `// Written by scripts/build.js.\nexport const ${constant} = ${JSON.stringify(value)}${typeof value === 'string' ? ' as string' : ''};\n`,
   );
+}
+
+/** src/wasm/binary.ts has the layout. The commonest bytes get the characters that are commonest in minified code. */
+function toBinary(bytes) {
+  const singles = [
+    ...'etsrnia,o()=.lcdhu; fpm:gwb0y1[]kvx2>?&-+S!IRCAETPLONFBDMjz4Uq*_3WH/586G9KVY7JQXZ%^@#',
+  ];
+  const codes = [...singles, ...[...'{|}~'].flatMap((first) => singles.map((second) => first + second))];
+  const counts = Array(256).fill(0);
+  for (const byte of bytes) counts[byte]++;
+  const ranked = [...counts.keys()].toSorted((a, b) => counts[b] - counts[a]);
+  const codeOf = counts.map((_, byte) => codes[ranked.indexOf(byte)]);
+  const memory = '\x03env\x06memory\x02';
+  return {
+    text: [...codeOf, ...Array.from(bytes, (byte) => codeOf[byte])].join(''),
+    memoryFlags: bytes.indexOf(memory) + memory.length,
+  };
 }
 
 for (const name of MODULES) {
@@ -63,8 +80,7 @@ for (const name of MODULES) {
     [`assembly/${name}/index.ts`, '--outFile', 'out.wasm', ...process.argv.slice(2)],
     {
       stderr: process.stderr,
-      writeFile: (_, binary) =>
-        embed('src/wasm/binaries', name, 'binary', Buffer.from(binary).toString('latin1')),
+      writeFile: (_, binary) => embed('src/wasm/binaries', name, 'binary', toBinary(Buffer.from(binary))),
     },
   );
   if (error) throw error;

@@ -36,6 +36,10 @@ export class Query {
   pending: i32;
   /** In a sweep: the work that pruning has saved less what it has cost, in classes read. */
   credit: i32;
+  /** In a sweep: its values in 16 bits, their squared length, and what a row's sum must exceed for it to win. */
+  coarse: Span<i16>;
+  square: i32;
+  floor: i32;
   /** Scratch: 16 floats, then 8 quads. */
   sums: Span<f32>;
 }

@@ -1,6 +1,7 @@
 // Three ways to find the same neighbours: a descent of the tree, a pruned sweep, and a scan of every row.
 
 import { Span } from '../span';
+import { roundLeaf, roundQuery, searchRounded } from './coarse';
 import { Descent, descend } from './descend';
 import { secondGreatest } from './peaks';
 import { firstLanes, floatSum } from '../lanes';
@@ -28,6 +29,9 @@ const RETRY = 32;
 /** What a class costs in a box's bound and in a sift, against scoring it. */
 const BOUND_COST = 2;
 const SIFT_COST = 2;
+const SIFT_EXTRA = 8;
+/** So many queries repay rounding a leaf, which then costs each about a third as much. */
+const LEAST_ROUNDED = 16;
 
 export const QUERY_BYTES = offsetof<Query>();
 
@@ -47,6 +51,9 @@ export class Batch {
   lists: Span<u64>;
   masks: Span<u64>;
   classes: Span<i32>;
+  /** `dim` + 2 values for each query, and one rounded leaf. */
+  coarse: Span<i16>;
+  lines: Span<i32>;
   queries: usize;
   sums: Span<f32>;
   descent: Descent;
@@ -96,18 +103,35 @@ function lastNodeUnder(tree: Tree, root: i32): i32 {
 }
 
 /** Whether a query's bounds rule a leaf out. They are tried only while they pay. */
-function ruledOut(tree: Tree, query: Query, leaf: i32, ticket: u32): bool {
+function ruledOut(tree: Tree, query: Query, leaf: i32, ticket: u32, leafCost: i32): bool {
   if (ticket > lastUsefulTicket(query)) return true;
   query.scanned++;
-  if (!query.sparse || query.credit <= 0) return false;
+  if (SIFT_COST * query.classCount + SIFT_EXTRA > leafCost || query.credit <= 0) return false;
   query.credit -= SIFT_COST * query.classCount;
   return siftLeaf(tree, query, leaf, ownQuads(query)) == 0;
+}
+
+function sweepLeaf(tree: Tree, batch: Batch, leaf: i32, queries: Span<i32>, count: i32): void {
+  if (count < LEAST_ROUNDED || tree.runs[leaf] != 0) {
+    for (let i = 0; i < count; i++) scoreRun(tree, batch.query(queries[i]), leaf);
+    return;
+  }
+  roundLeaf(tree, leaf, batch.lines);
+  for (let i = 0; i < count; i += 2)
+    searchRounded(
+      tree,
+      leaf,
+      batch.lines,
+      batch.query(queries[i]),
+      batch.query(queries[min(i + 1, count - 1)]),
+    );
 }
 
 /** Searches one node's leaves for each of the `count` queries listed in `opened`. */
 function sweepNode(tree: Tree, batch: Batch, node: i32, count: i32): void {
   const dim = tree.dim;
   const descent = batch.descent;
+  const leafCost = count < LEAST_ROUNDED ? dim : (dim + 2) / 3;
   for (let i = 0; i < count; i++) {
     const query = batch.query(descent.opened[i]);
     const tickets = descent.tickets.from(i * FAN);
@@ -120,11 +144,14 @@ function sweepNode(tree: Tree, batch: Batch, node: i32, count: i32): void {
   for (let position = 0; position < FAN; position++) {
     const child = tree.children(node)[position];
     if (child >= 0 || child == NONE) continue;
+    let left = 0;
     for (let i = 0; i < count; i++) {
       const query = batch.query(descent.opened[i]);
-      if (ruledOut(tree, query, ~child, descent.tickets[i * FAN + position])) query.credit += dim;
-      else scoreRun(tree, query, ~child);
+      if (ruledOut(tree, query, ~child, descent.tickets[i * FAN + position], leafCost))
+        query.credit += leafCost;
+      else descent.leaves[left++] = descent.opened[i];
     }
+    sweepLeaf(tree, batch, ~child, descent.leaves, left);
   }
 }
 
@@ -137,6 +164,8 @@ function sweep(tree: Tree, batch: Batch, root: i32, count: i32): void {
     query.pending = 0;
     query.credit = FAN * tree.dim;
     clearList(query.list, query.k, worstDistance(query.list));
+    query.coarse = batch.coarse.from(i * ((tree.dim + 2) & ~1));
+    roundQuery(query, tree.dim);
     batch.descent.opened[waiting++] = i;
   }
   for (let node = root, last = lastNodeUnder(tree, root); node <= last; node++)

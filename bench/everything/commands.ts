@@ -27,7 +27,7 @@ const LINES = [
   'resegment -r arabic.ref -t words.ctm -o cut.txt',
   'resegment -r chinese.ref -t chinese.asr -o cut.txt',
   'score -r arabic.ref -t arabic.asr -m wer,bleu,ter,chrf',
-  'score -r chinese.ref -t chinese.asr -m wer,bleu,ter,chrf',
+  'score -r chinese.ref -t chinese.asr -m cer,bleu,ter,chrf',
   'lattice lattices.plf --decode cn -o best.txt',
   'corpus --asr cues.srt --transcript arabic.ref -o corpora.d',
   'train corpora.d -o post.earshot',

@@ -74,7 +74,7 @@ export class RowBuffer {
     dim: number,
     private readonly metric?: SearchMetric,
   ) {
-    this.capacity = Math.max(16, Math.min(256, Math.floor(32768 / dim)));
+    this.capacity = Math.max(16, Math.min(256, Math.floor(2 ** 17 / dim)));
     this.pointer = workspace.allocate(this.capacity * dim * 4);
   }
 

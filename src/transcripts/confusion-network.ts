@@ -6,11 +6,15 @@
 import { EarshotError } from '../errors.js';
 import { allocateArray } from '../memory.js';
 import type { Lattice } from '../types.js';
-import { type Arc, sortLattice, wordsOfBestPaths } from './lattice.js';
+import { type SortedLattice, bestPaths, sortLattice, textOf } from './lattice.js';
 
 const MOST_ROUNDS = 20;
 /** Makes a word take an empty slot, where it is counted, rather than fall between two. */
 const SKIP_COST = 1 + 1e-5;
+/** At each node, alignments are dropped that are this many errors behind its best. So time grows linearly. */
+const BEAM = 64;
+/** How far a node's range of slots may pass those before it. */
+const STRIDE = 8;
 const [IN_SLOT, WORD_SKIPPED, SLOT_SKIPPED] = [0, 1, 2];
 
 export interface ConfusionNetwork {
@@ -21,63 +25,141 @@ export interface ConfusionNetwork {
   expectedErrors: number;
 }
 
-/** The arcs in order, each scored by its share of the probability that reaches its end node. */
-function toShares(sorted: Arc[][], scale: number): Arc[] {
-  const forward = new Float64Array(sorted.length).fill(-Infinity, 1);
-  const arcs = sorted.flat();
+type Arc = SortedLattice['arcs'][number];
+
+/** The arcs that reach each node, each scored by its share of the probability that reaches it. */
+function toShares({ firsts, arcs }: SortedLattice, scale: number): Arc[][] {
+  const forward = firsts.map((_, node) => (node > 0 ? -Infinity : 0));
+  const reaching = firsts.slice(1).map((): Arc[] => []);
   for (const { from, to, score } of arcs) {
     const [a, b] = [forward[to], forward[from] + scale * score];
-    forward[to] = Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)));
+    forward[to] = a === -Infinity ? b : Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)));
   }
-  return arcs.map((arc) => ({
-    ...arc,
-    score: Math.exp(forward[arc.from] + scale * arc.score - forward[arc.to]),
-  }));
+  for (const { from, to, word, score } of arcs)
+    reaching[to].push({ from, to, word, score: Math.exp(forward[from] + scale * score - forward[to]) });
+  return reaching;
 }
 
-function fillSlots(
-  arcs: Arc[],
-  nodes: number,
-  guess: string[],
-): { slots: Map<string, number>[]; expectedErrors: number } {
-  const width = guess.length + 1;
-  const allocate = (): Float64Array => allocateArray(Float64Array, nodes * width, 'decoding this lattice');
-  // For each node and number of slots: the expected edit distance, and the probability that the alignment passes there.
-  const [distance, occupancy] = [allocate(), allocate()];
-  const [row, moves] = [new Float64Array(width), new Uint8Array(width)];
-  const alignArc = ({ from, word }: Arc): void => {
-    const skip = word ? SKIP_COST : 0;
-    row[0] = distance[from * width] + skip;
-    moves[0] = WORD_SKIPPED;
-    for (let q = 1; q < width; q++) {
-      const inSlot = distance[from * width + q - 1] + Number(word !== guess[q - 1]);
-      const wordSkipped = distance[from * width + q] + skip;
-      row[q] = Math.min(inSlot, wordSkipped, row[q - 1] + Number(guess[q - 1] !== ''));
-      moves[q] = row[q] === inSlot ? IN_SLOT : row[q] === wordSkipped ? WORD_SKIPPED : SLOT_SKIPPED;
-    }
-  };
-  for (let q = 1; q < width; q++) distance[q] = distance[q - 1] + Number(guess[q - 1] !== '');
-  for (const arc of arcs) {
-    alignArc(arc);
-    for (let q = 0; q < width; q++) distance[arc.to * width + q] += arc.score * row[q];
+/** For each node and number of slots in its range: the expected edit distance. */
+class Alignment {
+  /** Node n has slots `lows[n]` to `highs[n]`, and slot q's cell is at `bases[n] + q`. */
+  readonly lows = [0];
+  readonly highs: number[];
+  readonly bases = [0];
+  distances: Float64Array;
+  /** The last arc aligned, by slot. */
+  private readonly row: Float64Array;
+  readonly moves: Uint8Array;
+
+  constructor(
+    reaching: Arc[][],
+    private readonly guess: number[],
+  ) {
+    const last = guess.length;
+    this.highs = [Math.min(last, 2 * BEAM)];
+    this.row = new Float64Array(last + 1);
+    this.moves = new Uint8Array(last + 1);
+    this.distances = allocateArray(
+      Float64Array,
+      reaching.length * (Math.min(last, 5 * BEAM) + 1),
+      'decoding this lattice',
+    );
+    for (let q = 1; q <= this.highs[0]; q++) this.distances[q] = q >> 1;
+    for (let node = 1; node < reaching.length; node++)
+      this.addNode(reaching[node], node === reaching.length - 1);
   }
 
-  const slots = guess.map(() => new Map<string, number>());
-  const gather = (q: number, word: string, mass: number): void =>
-    void slots[q - 1].set(word, (slots[q - 1].get(word) ?? 0) + mass);
-  occupancy[nodes * width - 1] = 1;
-  for (const arc of arcs.toReversed()) {
-    alignArc(arc);
-    for (let q = width - 1, mass = 0; q >= 0; q--) {
-      if ((mass += arc.score * occupancy[arc.to * width + q]) === 0) continue;
-      if (moves[q] !== WORD_SKIPPED) gather(q, moves[q] === IN_SLOT ? arc.word : '', mass);
-      if (moves[q] === SLOT_SKIPPED) continue;
-      occupancy[arc.from * width + q - Number(moves[q] === IN_SLOT)] += mass;
-      mass = 0;
+  get cells(): number {
+    return this.bases.at(-1)! + this.highs.at(-1)! + 1;
+  }
+
+  private addNode(arcs: Arc[], isEnd: boolean): void {
+    const { lows, highs, row, guess, cells } = this;
+    let [low, high] = [0, isEnd ? guess.length : 0];
+    for (const { from } of arcs) {
+      low = Math.max(low, lows[from]);
+      high = Math.max(high, Math.min(highs[from] + STRIDE, guess.length));
+    }
+    const base = cells - low;
+    if (base + high >= this.distances.length) {
+      const known = this.distances;
+      this.distances = allocateArray(Float64Array, 2 * (base + high), 'decoding this lattice');
+      this.distances.set(known);
+    }
+    const { distances } = this;
+    distances.fill(0, base + low, base + high + 1);
+    for (const arc of arcs) {
+      this.alignArc(arc, high);
+      for (let q = low; q <= high; q++) distances[base + q] += arc.score * row[q];
+    }
+    if (!isEnd && guess.length > 2 * BEAM) {
+      let least = Infinity;
+      for (let q = low; q <= high; q++) least = Math.min(least, distances[base + q]);
+      while (distances[base + low] > least + BEAM) low++;
+      while (distances[base + high] > least + BEAM) high--;
+    }
+    lows.push(low);
+    highs.push(high);
+    this.bases.push(base);
+  }
+
+  /** Words stand in the even slots, counted from 1. */
+  alignArc({ from, word }: Arc, high: number): void {
+    const { distances, row, moves, guess } = this;
+    const [low, end, base] = [this.lows[from], this.highs[from], this.bases[from]];
+    const skip = word ? SKIP_COST : 0;
+    let before = distances[base + low];
+    let best = (row[low] = before + skip);
+    moves[low] = WORD_SKIPPED;
+    for (let q = low + 1; q <= high; q++) {
+      const inSlot = before + (word === guess[q - 1] ? 0 : 1);
+      before = q <= end ? distances[base + q] : Infinity;
+      let move = SLOT_SKIPPED;
+      best += 1 - (q & 1);
+      if (before + skip <= best) {
+        best = before + skip;
+        move = WORD_SKIPPED;
+      }
+      if (inSlot <= best) {
+        best = inSlot;
+        move = IN_SLOT;
+      }
+      row[q] = best;
+      moves[q] = move;
     }
   }
-  for (let q = width - 1, mass = 0; q > 0; q--) if ((mass += occupancy[q]) > 0) gather(q, '', mass);
-  return { slots, expectedErrors: distance[nodes * width - 1] };
+}
+
+type Slot = { word: number; posterior: number }[];
+
+function fillSlots(reaching: Arc[][], guess: number[]): { slots: Slot[]; expectedErrors: number } {
+  const alignment = new Alignment(reaching, guess);
+  const { lows, highs, bases, moves, cells } = alignment;
+  // The probability that the alignment passes each cell.
+  const occupancy = allocateArray(Float64Array, cells, 'decoding this lattice');
+  const slots = guess.map((): Slot => []);
+  const gather = (q: number, word: number, posterior: number): void => {
+    for (const entry of slots[q - 1]) if (entry.word === word) return void (entry.posterior += posterior);
+    slots[q - 1].push({ word, posterior });
+  };
+  occupancy[cells - 1] = 1;
+  for (let node = reaching.length - 1; node > 0; node--) {
+    let high = highs[node];
+    while (high > lows[node] && occupancy[bases[node] + high] === 0) high--;
+    for (const arc of reaching[node]) {
+      alignment.alignArc(arc, high);
+      for (let q = high, mass = 0; q >= lows[arc.from]; q--) {
+        if (q >= lows[node]) mass += arc.score * occupancy[bases[node] + q];
+        if (mass === 0) continue;
+        if (moves[q] !== WORD_SKIPPED) gather(q, moves[q] === IN_SLOT ? arc.word : 0, mass);
+        if (moves[q] === SLOT_SKIPPED) continue;
+        occupancy[bases[arc.from] + q - Number(moves[q] === IN_SLOT)] += mass;
+        mass = 0;
+      }
+    }
+  }
+  for (let q = highs[0], mass = 0; q > 0; q--) if ((mass += occupancy[q]) > 0) gather(q, 0, mass);
+  return { slots, expectedErrors: alignment.distances[cells - 1] };
 }
 
 /** Seeks the words with the fewest expected errors. `scale` multiplies the scores before they become posteriors. */
@@ -85,23 +167,26 @@ export function confusionNetwork(lattice: Lattice, { scale = 1 }: { scale?: numb
   if (!(scale > 0 && scale < Infinity))
     throw new EarshotError(`scale must be a positive number, not ${scale}`);
   const sorted = sortLattice(lattice);
-  const arcs = toShares(sorted, scale);
-  let { words } = wordsOfBestPaths(sorted, 1)[0];
+  const reaching = toShares(sorted, scale);
+  let { words } = bestPaths(sorted, 1)[0];
   for (let round = 1; ; round++) {
-    const guess = ['', ...words.flatMap((word) => [word, ''])];
-    const filled = fillSlots(arcs, sorted.length, guess);
-    const slots = filled.slots.map((slot, q) =>
-      Array.from(slot, ([word, posterior]) => ({ word, posterior })).toSorted(
-        (a, b) => b.posterior - a.posterior || Number(b.word === guess[q]) - Number(a.word === guess[q]),
-      ),
-    );
-    words = slots.map(([best]) => best.word).filter(Boolean);
-    if (round === MOST_ROUNDS || slots.every(([best], q) => best.word === guess[q])) {
-      return {
-        text: words.join(' '),
-        slots: slots.filter((slot) => slot.some(({ word }) => word)),
-        expectedErrors: filled.expectedErrors,
-      };
+    const guess = [0];
+    for (const word of words) guess.push(word, 0);
+    const { slots, expectedErrors } = fillSlots(reaching, guess);
+    for (const [q, slot] of slots.entries()) {
+      if (slot.length > 1)
+        slot.sort(
+          (a, b) => b.posterior - a.posterior || Number(b.word === guess[q]) - Number(a.word === guess[q]),
+        );
     }
+    words = slots.map((slot) => slot[0].word).filter(Boolean);
+    if (round < MOST_ROUNDS && slots.some((slot, q) => slot[0].word !== guess[q])) continue;
+    return {
+      text: textOf(sorted, words),
+      slots: slots
+        .filter((slot) => slot.some(({ word }) => word))
+        .map((slot) => slot.map(({ word, posterior }) => ({ word: sorted.words[word], posterior }))),
+      expectedErrors,
+    };
   }
 }

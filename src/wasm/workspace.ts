@@ -3,6 +3,7 @@
 import * as loader from '@assemblyscript/loader';
 import { EarshotError } from '../errors.js';
 import { checkRoom, outOfMemory } from '../memory.js';
+import { type Binary, bytesOfBinary } from './binary.js';
 
 /** A byte address in a workspace. It may be above 2^31, so divide it and never shift it signed. */
 export type Pointer = number;
@@ -15,8 +16,6 @@ export const HEAP_START = 32768;
 const LINE = 64;
 /** A freed memory is reused for a job of at least half its size, or for any job if it is this small. */
 const SMALL = 32 * 2 ** 20;
-
-const MEMORY_IMPORT = '\x03env\x06memory\x02';
 
 interface ModuleSettings {
   shared?: boolean;
@@ -130,21 +129,12 @@ export class KernelModule<Kernels> {
   private pool: WeakRef<Workspace<Kernels>>[] = [];
 
   constructor(
-    /** A character for each byte, which gzips a sixth smaller than base64. */
-    private readonly text: string,
+    private readonly binary: Binary,
     readonly settings: ModuleSettings,
   ) {}
 
   get compiled(): WebAssembly.Module {
-    if (!this.module) {
-      const { text } = this;
-      const binary = new Uint8Array(text.length);
-      for (let i = 0; i < text.length; i++) binary[i] = text.charCodeAt(i);
-      // A module takes shared memory or private, by one flag of its import.
-      if (this.settings.shared) binary[text.indexOf(MEMORY_IMPORT) + MEMORY_IMPORT.length] |= 2;
-      this.module = new WebAssembly.Module(binary);
-    }
-    return this.module;
+    return (this.module ??= new WebAssembly.Module(bytesOfBinary(this.binary, this.settings.shared)));
   }
 
   /** A workspace for a job that will hold about `bytes` for long. A passing job takes any. */

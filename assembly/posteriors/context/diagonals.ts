@@ -5,7 +5,7 @@
 // last few rows of products are kept in a ring. Only a row that could win despite rounding is scored in full.
 
 import { Span } from '../../span';
-import { laneBits } from '../../lanes';
+import { addProduct, laneBits } from '../../lanes';
 import { neighbourKey, offer, worstDistance } from '../top-k';
 import { Frames, coarseToTrue, trueDistance } from './frames';
 import { Window } from './window';
@@ -45,10 +45,6 @@ export function startScan(window: Window, diagonals: Diagonals, count: i32, k: i
   }
   for (let query = 0; query < count + 16; query++)
     diagonals.floors[query] = query < count ? floorOf(window, query, k) : i32.MAX_VALUE;
-}
-
-function addProduct(sum: v128, a: v128, b: v128): v128 {
-  return i32x4.add(sum, i32x4.dot_i16x8_s(a, b));
 }
 
 /** Multiplies two frames, `frame` and `next`, with the window's first `lanes`. */
