@@ -14,6 +14,7 @@ import { footprint } from './suites/footprint.js';
 import { scaling } from './suites/scaling.js';
 import { table10, table9 } from './suites/paper-tables.js';
 import { translation, translationScale } from './suites/translation.js';
+import { untuned } from './suites/untuned.js';
 import { threads } from './suites/threads.js';
 import { kernels } from './suites/kernels.js';
 import { context, tuningPeers } from './suites/context.js';
@@ -54,6 +55,7 @@ const LONG: Record<string, Suite> = {
   table10,
   'million-words': millionWords,
   large,
+  untuned,
   library,
   'library-chromium': libraryInChromium,
   commands,

@@ -9,7 +9,7 @@ import { build } from 'esbuild';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
-const MODULES = ['posteriors', 'text', 'translation'];
+const MODULES = ['numbers', 'posteriors', 'text', 'translation'];
 const WORKERS = { worker: 'src/parallel/worker.ts', 'corpus-worker': 'src/node/corpus-worker.ts' };
 
 /** All other libraries are bundled, so that a plain page needs no import map. DruidJS is LGPL, and must stay replaceable. */

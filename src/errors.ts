@@ -1,6 +1,10 @@
 /** A fault in the input or the options. The message is one line: the place, the cause and the mend. */
 export class EarshotError extends Error {
   override name = 'EarshotError';
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message.replace(/[\p{Cc}\u2028\u2029]+/gu, ' '), options);
+  }
 }
 
 /** Runs `action`, and puts `place` before the message of any EarshotError that it throws or rejects with. */

@@ -17,3 +17,4 @@ export { hashBuckets, route } from './route';
 export { takeRoots, toProbabilities } from './rows';
 export { QUERY_BYTES, searchExhaustive, searchPruned } from './search';
 export { listSlots } from './top-k';
+export { areLeavesSound } from './tree';

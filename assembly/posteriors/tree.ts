@@ -5,6 +5,7 @@
 // query's mask and, at a node, those in the node's. Leaving classes out can only lower a distance.
 
 import { Span } from '../span';
+import { UNIT } from './rows';
 
 export const FAN = 16;
 
@@ -64,4 +65,21 @@ export function maskAbove(values: Span<f32>, dim: i32, floor: f32, mask: Span<u6
       bits |= (<u64>i32x4.bitmask(f32x4.gt(values.vector(first + c), limit))) << c;
     mask[first >> 6] = bits & (u64.MAX_VALUE >> (64 - count));
   }
+}
+
+/** Whether these leaves hold only values that a unit row can have, and infinity in unused slots. */
+export function areLeavesSound(tree: Tree, from: i32, to: i32): bool {
+  let sound = i32x4.splat(-1);
+  for (let leaf = from; leaf < to; leaf++) {
+    for (let row = 0; row < FAN; row += 4) {
+      const unused = i32x4.shr_s(tree.ids.vector(leaf * FAN + row), 31);
+      const least = v128.and(unused, f32x4.splat(Infinity));
+      const range = v128.andnot(f32x4.splat(<f32>UNIT), unused);
+      const values = tree.leafRows(leaf).from(row);
+      let most = i32x4.splat(0);
+      for (let c = 0; c < tree.dim; c++) most = i32x4.max_u(most, i32x4.sub(values.vector(c * FAN), least));
+      sound = v128.and(sound, i32x4.le_u(most, range));
+    }
+  }
+  return i32x4.all_true(sound);
 }

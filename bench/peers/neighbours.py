@@ -3,6 +3,7 @@
 import numpy as np
 
 searches = {}
+graphs = []
 
 
 def unit(rows):
@@ -17,6 +18,7 @@ def hnswlib(rows):
     index.init_index(len(rows), M=16, ef_construction=100)
     index.set_num_threads(1)
     index.add_items(rows)
+    graphs[:] = [index]
 
     def search(queries, k, effort):
         index.set_ef(effort)
@@ -84,3 +86,21 @@ def search(peer, path, dim, k, effort=None):
         return {}
 
     return lambda: searches[peer](queries, k, effort), save
+
+
+def add(path, dim, step):
+    """Adds rows to the last hnswlib index, `step` a call."""
+    rows = np.fromfile(path, "f4").reshape(-1, dim)
+    (index,) = graphs
+    index.resize_index(index.element_count + len(rows))
+    return lambda: [index.add_items(rows[at : at + step]) for at in range(0, len(rows), step)], lambda _: {}
+
+
+def remove(first, count):
+    return lambda: [graphs[0].mark_deleted(row) for row in range(first, first + count)], lambda _: {}
+
+
+def search_among(rows, queries, dim, k, step):
+    """faiss is fastest on a copy of the allowed rows."""
+    rows, queries = (np.fromfile(path, "f4").reshape(-1, dim) for path in (rows, queries))
+    return lambda: faiss(rows[::step], "Flat")[1](queries, k, None), lambda _: {}

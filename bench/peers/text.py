@@ -22,15 +22,15 @@ def editops(path, hint, rehearsals):
     )
 
 
-def score(path, metric):
+def score(path, metric, **settings):
     reference, hypothesis = load(path)
-    if metric == "wer":
+    if metric in ("wer", "cer"):
         import jiwer
 
-        return lambda: jiwer.wer(reference, hypothesis), lambda rate: {"version": f"jiwer {version('jiwer')}", "result": rate}
+        return lambda: getattr(jiwer, metric)(reference, hypothesis), lambda rate: {"version": f"jiwer {version('jiwer')}", "result": rate}
     import sacrebleu
 
-    scorer = {"bleu": sacrebleu.BLEU, "ter": sacrebleu.TER, "chrf": sacrebleu.CHRF}[metric]()
+    scorer = {"bleu": sacrebleu.BLEU, "ter": sacrebleu.TER, "chrf": sacrebleu.CHRF}[metric](**settings)
     return (
         lambda: scorer.corpus_score(hypothesis, [reference]).score,
         lambda result: {"version": f"sacreBLEU {sacrebleu.__version__}", "result": result},

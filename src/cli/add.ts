@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
-import { EarshotError, formatCount, within } from '../errors.js';
+import { EarshotError, formatCount, quote, within } from '../errors.js';
 import { displayName } from '../node/input.js';
 import { loadModel, saveModel } from '../node/models.js';
 import { loadLabels } from '../node/posteriors.js';
 import { KnnClassifier, indexOf } from '../posteriors/classifier.js';
 import type { AddOptions } from '../posteriors/posterior-index.js';
+import type { Label } from '../types.js';
 import { type ExemplarOptions, checkExemplarPaths } from './index.js';
 import {
   MATRIX_FORMATS,
@@ -18,6 +19,18 @@ import { loadPosteriors } from './posterior-files.js';
 import { print, printJson } from './print.js';
 import { showProgress } from './progress.js';
 
+/** Case may tell labels apart, as in SAMPA. In a model where it never has, it is more likely a slip. */
+function checkCase(labels: ArrayLike<Label>, classes: readonly Label[]): void {
+  const known = new Map(classes.map((label) => [String(label).toLowerCase(), String(label)]));
+  for (const label of known.size < classes.length ? [] : new Set(Array.from(labels))) {
+    const own = known.get(String(label).toLowerCase()) ?? String(label);
+    if (own !== String(label))
+      throw new EarshotError(
+        `the label ${quote(label)} differs from the model's ${quote(own)} only in case; spell them alike`,
+      );
+  }
+}
+
 async function run(modelPath: string, path: string, options: AddOptions & ExemplarOptions): Promise<void> {
   checkExemplarPaths(path, options);
   const model = loadModel(modelPath);
@@ -29,6 +42,8 @@ async function run(modelPath: string, path: string, options: AddOptions & Exempl
   }
   const rows = loadPosteriors(path, { ...options, dim: indexOf(model).dim });
   const labels = options.labels ? loadLabels(options.labels, rows) : [];
+  if (model instanceof KnnClassifier)
+    within(displayName(options.labels!), () => checkCase(labels, model.classes));
   const settings = { ...options, onProgress: showProgress('Indexing') };
   const { start, end } = within(displayName(path), () => {
     if (!(model instanceof KnnClassifier)) return model.add(rows, settings);

@@ -43,6 +43,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
+// Past a limit on file size, the write then fails with a message. The signal would end the process without one.
+process.on('SIGXFSZ', () => undefined);
+
 const program = new Command('earshot')
   .description('The step after a speech recogniser. `earshot COMMAND --help` shows options and examples.')
   .version(EARSHOT_VERSION)

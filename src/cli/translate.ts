@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import type { Command } from 'commander';
 import { readLineBlocks } from '../formats/lines.js';
@@ -90,7 +91,12 @@ async function run(models: string[], options: Options): Promise<void> {
     for await (const piece of pieces) await new Promise((resolve) => process.stdout.write(piece, resolve));
     return;
   }
+  // While a file is being written, a signal waits for JavaScript, which may be waiting for a pipe.
+  const held: Buffer[] = [];
+  if (input === '-' || !statSync(input, { throwIfNoEntry: false })?.isFile())
+    for await (const piece of pieces) held.push(Buffer.from(piece));
   await withOutputs([output], async ([file]) => {
+    await file.write(held);
     for await (const piece of pieces) await file.write([piece]);
   });
   if (!shard) return;

@@ -37,8 +37,9 @@ function eachBinaryValue(reader: ByteReader, read: (key: string) => void): void 
 }
 
 export function readArkMatrix(reader: ByteReader, options: KaldiOptions): Matrix {
-  const builder = new KaldiMatrixBuilder(options);
-  if (isBinaryArk(reader)) {
+  const binary = isBinaryArk(reader);
+  const builder = new KaldiMatrixBuilder(options, binary ? reader.remaining / 4 : 0);
+  if (binary) {
     eachBinaryValue(reader, (key) => builder.add(key, readBinaryValue(reader)));
     return builder.finish();
   }

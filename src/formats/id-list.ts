@@ -1,12 +1,17 @@
 // Rows' ids as text: one a line, all on one line, or a table's column named id.
 
-import { quote } from '../errors.js';
+import { EarshotError, quote } from '../errors.js';
 import type { ByteReader } from './byte-reader.js';
 import { parseNumber } from './numbers.js';
 import { Table, isComment, lineError } from './table.js';
 
 export function readIdTable(input: ByteReader): number[] {
-  const table = new Table(input);
+  const ids = idsIn(new Table(input));
+  if (ids.length > 0) return ids;
+  throw new EarshotError('it holds no ids; check that the step that wrote it succeeded');
+}
+
+function idsIn(table: Table): number[] {
   const toId = (cell: string, line: number): number => {
     const id = parseNumber(cell)!;
     if (Number.isInteger(id) && id >= 0) return id;

@@ -3,7 +3,8 @@
 import { EarshotError, quote } from '../errors.js';
 import type { KaldiValue, SparseRows } from './kaldi-value.js';
 import { MatrixBuilder } from './matrix-builder.js';
-import { parseNumber, scanRow } from './numbers.js';
+import { scanRow } from './number-rows.js';
+import { parseNumber } from './numbers.js';
 
 function parseNumbers(text: string): number[] {
   return (text.match(/\S+/g) ?? []).map((cell) => {
@@ -51,7 +52,7 @@ export function readTextValue(first: string, next: () => string | undefined): Ka
     const closed = line.endsWith(']');
     const text = closed ? line.slice(0, -1) : line;
     if (text.trim()) {
-      if (!scanRow(text, 0, ' ', row)) row = Float32Array.from(parseNumbers(text));
+      if (!scanRow(text, ' ', row)) row = Float32Array.from(parseNumbers(text));
       builder.append(1, row.length).set(row);
     }
     if (closed)

@@ -36,8 +36,8 @@ export class KaldiMatrixBuilder {
   private readonly sparse: [string, SparseRows][] = [];
   private widest = 0;
 
-  constructor({ dim, only }: KaldiOptions) {
-    this.builder = new MatrixBuilder(only);
+  constructor({ dim, only }: KaldiOptions, expected?: number) {
+    this.builder = new MatrixBuilder(only, expected);
     this.dim = dim;
   }
 

@@ -33,7 +33,8 @@ export function* readLineBlocks(input: Bytes | ByteReader, eager = false): Gener
     last = bytes.length < (waits ? CHUNK : 1);
     let text: string | undefined;
     try {
-      text = decoder.decode(bytes, { stream: !last });
+      // Node is several times as fast while it need not carry a character from one chunk to the next.
+      text = decoder.decode(bytes, { stream: !last && (encoding !== 'utf-8' || bytes.at(-1)! > 127) });
     } catch {
       // Reported below, with its line.
     }

@@ -1,7 +1,7 @@
 // Gathers a matrix whose size is not known until its end.
 
 import { EarshotError, quote } from '../errors.js';
-import { allocateArray } from '../memory.js';
+import { allocateArray, availableBytes } from '../memory.js';
 import type { Matrix, RowRange, Utterance } from '../types.js';
 import { concatenate } from './byte-reader.js';
 
@@ -24,7 +24,11 @@ export class MatrixBuilder {
   private before = 0;
   private kept = 0;
 
-  constructor(private readonly only?: RowRange) {}
+  /** If no more than `expected` values come, they need not be copied at the end. Unused room costs nothing. */
+  constructor(
+    private readonly only?: RowRange,
+    private readonly expected = 0,
+  ) {}
 
   private count(rows: number, dim: number): void {
     if (this.rows > 0 && dim !== this.dim) {
@@ -53,9 +57,11 @@ export class MatrixBuilder {
     const length = rows * dim;
     if (this.used + length > (this.blocks.at(-1)?.length ?? -1)) {
       this.closeBlock();
-      this.blocks.push(
-        allocateArray(Float32Array, Math.max(length, Math.min(BLOCK, 4 * this.kept * dim)), 'the matrix'),
-      );
+      const { only, expected } = this;
+      const hoped = only ? (only.end - only.start) * dim : expected;
+      const first = hoped > BLOCK && hoped < Math.min(2 ** 32, availableBytes() / 4) ? hoped : 0;
+      const room = Math.max(length, this.kept > 0 ? Math.min(BLOCK, 4 * this.kept * dim) : Math.floor(first));
+      this.blocks.push(allocateArray(Float32Array, room, 'the matrix'));
     }
     this.kept += rows;
     return this.blocks.at(-1)!.subarray(this.used, (this.used += length));

@@ -4,7 +4,8 @@ import { EarshotError, quote } from '../errors.js';
 import type { Matrix } from '../types.js';
 import type { ByteReader, Bytes } from './byte-reader.js';
 import { MatrixBuilder, type RowChoice } from './matrix-builder.js';
-import { parseNumber, scanRow } from './numbers.js';
+import { scanRow } from './number-rows.js';
+import { parseNumber } from './numbers.js';
 import { Table, isComment, lineError } from './table.js';
 
 const NUMBERS_ONLY = 'a matrix holds numbers only, and labels go in a file of their own';
@@ -104,7 +105,7 @@ export function readMatrixTable(input: Bytes | ByteReader, { only }: RowChoice =
     let from = 0;
     for (let c = dim; c < width; c++)
       from = row.text.indexOf(table.separator, from || row.text.search(/\S|\t/)) + 1 || Infinity;
-    if (scanRow(row.text, from, table.separator, values)) continue;
+    if (scanRow(row.text.slice(from), table.separator, values)) continue;
     const cells = table.cells(row);
     if (cells.length !== width) {
       throw lineError(

@@ -23,6 +23,7 @@ export function* readMoses(input: Bytes): Generator<PhrasePair, void> {
     line++;
     if (!text.trim()) continue;
     const [source, target, cells] = text
+      .normalize()
       .split('|||', 3)
       .map((part): string[] => part.match(/[^ \t]+/g) ?? []);
     if (!cells?.length || source.length === 0)

@@ -74,7 +74,7 @@ function selectRange(value: KaldiValue, range: string): KaldiValue {
     const [first, last] = ends?.[1] ? [Number(ends[1]), Number(ends[2])] : [0, size - 1];
     if (!ends || first > last || last >= size)
       throw new EarshotError(
-        `the range [${range}] does not fit its ${value.rows} by ${value.dim} matrix; mend it`,
+        `the range ${quote(range)} does not fit its ${value.rows} by ${value.dim} matrix; mend it`,
       );
     return [first, last + 1 - first];
   });

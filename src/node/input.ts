@@ -11,6 +11,7 @@ const MENDS: Record<string, string> = {
   EACCES: 'permission denied; check its rights',
   EROFS: 'the file system is read-only; write somewhere else',
   ENOSPC: 'the disk is full; free some space, or write somewhere else',
+  EFBIG: 'the file is larger than this disk or your limits allow; write somewhere else',
   EDQUOT: 'the disk quota is used up; free some space, or write somewhere else',
 };
 

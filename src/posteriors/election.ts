@@ -1,5 +1,6 @@
 // One call of a classifier: searches and votes, for any range of its queries.
 
+import { damagedModel } from '../formats/model-file.js';
 import { allocateArray } from '../memory.js';
 import { utteranceAt } from '../segments.js';
 import type { Progress, RowRange } from '../types.js';
@@ -94,6 +95,7 @@ export function elect(
     for (let row = start; row < end; row++) {
       ballot.open(row);
       ballot.count(k);
+      if (ballot.total === 0) throw damagedModel('its search finds no rows');
       mixer?.open(row);
       winners[row - first] = mixer ? mixer.winner(ballot, mix) : ballot.winner();
       if (shares) writeShares(shares.subarray((row - first) * classes), ballot, mix, mixer);

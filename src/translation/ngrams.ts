@@ -3,6 +3,7 @@
 import { quote } from '../errors.js';
 import type { ArpaEntry } from '../formats/arpa.js';
 import { lineError } from '../formats/table.js';
+import { toNfc } from '../text/words.js';
 import { type TranslationWorkspace, field, translationModule } from '../wasm/translation.js';
 import type { Pointer } from '../wasm/workspace.js';
 import { SPECIAL_WORDS, Vocabulary } from './text.js';
@@ -46,17 +47,21 @@ export function collectNgrams(entries: Iterable<[ArpaEntry, number]>): Ngrams {
       return node;
     };
     for (const word of SPECIAL_WORDS.keys()) child(0, word);
+    // A model may have a word both composed and not. The likelier spelling of an n-gram is then kept.
+    let respelt = false;
     for (const [{ words, probability, backoff }, line] of entries) {
       let node = 0;
       for (const given of words) {
-        const word = given === '<UNK>' ? '<unk>' : given;
+        const word = given === '<UNK>' ? '<unk>' : toNfc(given);
+        respelt ||= word !== given;
         const id = words.length === 1 ? vocabulary.add(word) : vocabulary.find(word);
         if (id === undefined)
           throw lineError(line, `has the word ${quote(word)}, which is not among the 1-grams; add it there`);
         node = child(node, id);
       }
-      if (!Number.isNaN(probabilities[node]))
+      if (!Number.isNaN(probabilities[node]) && !respelt)
         throw lineError(line, `lists ${quote(words.join(' '))} again; keep one`);
+      if (probabilities[node] > probability) continue;
       [probabilities[node], backoffs[node]] = [probability, backoff];
     }
     for (const word of SPECIAL_WORDS.keys())

@@ -1,6 +1,8 @@
 // Reversible tokens. Where two tokens touch, the one that is not a word carries a joiner on that side, so
 // "costs $5." is `costs`, `$￭`, `5` and `￭.`. Only NFC and the kind and amount of white space are lost.
 
+import { toNfc } from '../text/words.js';
+
 const JOINER = '￭';
 const UNSPACED = '[\\p{sc=Han}\\p{sc=Hira}\\p{sc=Kana}\\p{sc=Thai}\\p{sc=Laoo}\\p{sc=Khmr}\\p{sc=Mymr}]';
 const LETTERS = `(?:(?!${UNSPACED})[\\p{L}\\p{N}][\\p{M}\\u200c\\u200d]{0,9}){1,99}`;
@@ -27,7 +29,7 @@ export function unescapeToken(token: string): string {
 
 /** The tokens of text that has been tokenised already. */
 export function splitTokens(line: string): string[] {
-  return (line.match(/[^ \t\r\n]+/g) ?? []).map(escapeToken);
+  return (toNfc(line).match(/[^ \t\r\n]+/g) ?? []).map(escapeToken);
 }
 
 function splitChunk(chunk: string): string[] {

@@ -59,6 +59,7 @@ export interface PosteriorKernels {
   seal(plan: Pointer, reference: number): void;
   emitNodes(plan: Pointer, reference: number, children: Pointer): number;
   childOf(plan: Pointer, reference: number): number;
+  areLeavesSound(tree: Pointer, from: number, to: number): boolean;
   fitNode(tree: Pointer, node: number, scratch: Pointer): void;
 
   listSlots(k: number): number;

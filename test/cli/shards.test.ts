@@ -258,5 +258,7 @@ test('add and remove change a model file in place, under stable ids', () => {
   expect(nearest()).toEqual([2000, 2001, 2002]);
   expectFailure('add grown q.npy -o grown', /grown: the model has labels/);
   expectFailure('remove grown - -o grown', /standard input: 2201 is no row's id/, '5 2201');
+  expectFailure('add grown q.npy --labels - -o grown', /only in case/, read('q.txt').toUpperCase());
+  expectFailure('remove grown - -o grown', /holds no ids/, '');
   expectFailure('remove grown - -o grown', /line 1 has 2 values/, '0,5\n1,6\n');
 });

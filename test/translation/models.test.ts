@@ -200,3 +200,13 @@ test.each([
 ])('the phrase pair %j is refused', (line, message) => {
   expect(() => moses('a ||| x ||| 1 1', line)).toThrow(message);
 });
+
+test('accents may be composed or not, in a table, a language model and a sentence', () => {
+  const [composed, apart] = ['café', 'cafe\u0301'];
+  expect([...moses(`${apart} ||| ${apart} ||| 1`)]).toMatchObject([
+    { source: [composed], target: [composed] },
+  ]);
+  const model = LanguageModel.train([`un ${composed}`, 'un thé']);
+  const respelt = LanguageModel.fromArpa(text([...model.toArpa()].join('').normalize('NFD')));
+  expect(respelt.perplexity([`un ${composed}`, `un ${apart}`]).unknown).toBe(0);
+});

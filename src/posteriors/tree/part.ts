@@ -182,6 +182,8 @@ export class TreePart {
       setBit(seen, row);
       rows++;
     }
+    for (let leaf = 0; leaf < leaves; leaf += 256)
+      if (!this.workspace.kernels.areLeavesSound(this.tree, leaf, Math.min(leaves, leaf + 256))) return false;
     const under = (child: number, parent: number): boolean =>
       child < 0 ? child === NONE || ~child < leaves : child > parent && child < nodes;
     const taken = new Uint8Array(leaves + nodes);
