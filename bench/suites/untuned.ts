@@ -94,7 +94,7 @@ async function searches(python: Python, compare: Compare, { exemplars, queries }
   };
   await compare(
     'write neighbours as TSV',
-    () => [...neighbourTable(found)].join(''),
+    () => Array.from(neighbourTable(found), (piece) => Buffer.from(piece)),
     () => python.call('files.write_neighbours', arrays),
   );
 }

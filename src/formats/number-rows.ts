@@ -1,27 +1,20 @@
 // The common case of `parseNumber`, a row at a time and with no strings made.
 
-import { type NumberWorkspace, createNumberWorkspace } from '../wasm/numbers.js';
+import { acquireNumbers } from '../wasm/numbers.js';
 import type { Pointer } from '../wasm/workspace.js';
 
 /** A longer line than this for each value is not worth copying. */
 const LONGEST_CELL = 128;
 
 class RowScanner {
-  private readonly workspace: NumberWorkspace = createNumberWorkspace();
+  private readonly numbers = acquireNumbers();
+  private readonly bottom: Pointer = this.numbers.workspace.top;
   private readonly encoder = new TextEncoder();
-  private readonly powers: Pointer;
-  private readonly bottom: Pointer;
   private text: Uint8Array = new Uint8Array(0);
   private values: Float32Array = new Float32Array(0);
 
-  constructor() {
-    const length = this.workspace.kernels.MOST_POWER.value + 1;
-    this.powers = this.workspace.put(Float64Array.from({ length }, (_, power) => Number(`1e${power}`)));
-    this.bottom = this.workspace.top;
-  }
-
   private resize(dim: number): void {
-    const { workspace } = this;
+    const { workspace } = this.numbers;
     workspace.top = this.bottom;
     const [values, text] = [4 * dim, LONGEST_CELL * dim].map((bytes) => workspace.allocate(bytes));
     [this.values, this.text] = [workspace.floats(values, dim), workspace.bytes(text, LONGEST_CELL * dim)];
@@ -29,7 +22,8 @@ class RowScanner {
 
   scan(line: string, separator: string, row: Float32Array): boolean {
     if (row.length !== this.values.length) this.resize(row.length);
-    const { text, values, workspace } = this;
+    const { text, values } = this;
+    const { workspace, powers } = this.numbers;
     const { read, written } = this.encoder.encodeInto(line, text);
     if (read < line.length) return false;
     workspace.u8[text.byteOffset + written] = 10;
@@ -39,7 +33,7 @@ class RowScanner {
         separator.charCodeAt(0),
         values.byteOffset,
         row.length,
-        this.powers,
+        powers,
       )
     )
       return false;

@@ -2,10 +2,12 @@
 
 import type { Neighbours } from '../posteriors/neighbours.js';
 import type { Label, Matrix } from '../types.js';
+import { acquireNumbers } from '../wasm/numbers.js';
 import { formatFloat } from './numbers.js';
 import { formatCell } from './table.js';
 
 const PIECE = 2 ** 16;
+const [LINES_A_PIECE, LONGEST_LINE] = [4096, 64];
 
 /** Joins lines into pieces of a good size to write. */
 export function* inPieces(lines: Iterable<string>): Generator<string> {
@@ -38,14 +40,22 @@ export function* neighbourTable(
   { separator = '\t', firstRow = 0 }: TableOptions = {},
 ): Generator<string> {
   yield `${['query', 'rank', 'id', 'distance'].join(separator)}\n`;
-  for (let query = 0; query < counts.length; query++) {
-    let lines = '';
-    for (let rank = 0; rank < counts[query]; rank++) {
-      const id = ids[query * k + rank];
-      lines += `${firstRow + query}${separator}${rank + 1}${separator}${id}${separator}${distances[query * k + rank].toPrecision(9)}\n`;
+  const { workspace, powers } = acquireNumbers();
+  const step = Math.ceil(LINES_A_PIECE / k);
+  const [own, far, text] = [4, 4, LONGEST_LINE].map((bytes) => workspace.allocate(bytes * step * k));
+  const decoder = new TextDecoder();
+  for (let first = 0; first < counts.length; first += step) {
+    workspace.i32.set(ids.subarray(first * k, (first + step) * k), own / 4);
+    workspace.f32.set(distances.subarray(first * k, (first + step) * k), far / 4);
+    let end = text;
+    for (let query = first; query < Math.min(first + step, counts.length); query++) {
+      const [at, count] = [4 * k * (query - first), Math.min(counts[query], k)];
+      end = workspace.kernels.printNeighbours(end, firstRow + query, own + at, far + at, count, powers);
     }
-    yield lines;
+    const lines = decoder.decode(workspace.bytes(text, end - text));
+    yield separator === '\t' ? lines : lines.replaceAll('\t', separator);
   }
+  workspace.release();
 }
 
 type FrameTableOptions = TableOptions & Pick<Matrix, 'utterances'>;

@@ -3,7 +3,8 @@
 import { type FitOptions, KnnClassifier } from '../posteriors/classifier.js';
 import type { LabelList } from '../posteriors/labels.js';
 import { type Rows, toMatrix } from '../posteriors/matrix.js';
-import { type BuildOptions, PosteriorIndex } from '../posteriors/posterior-index.js';
+import { fromOutline, imagesOf } from '../posteriors/outline.js';
+import type { BuildOptions, PosteriorIndex } from '../posteriors/posterior-index.js';
 import type { Label } from '../types.js';
 import { type ThreadOptions, threadCount } from './pool.js';
 import { pool, receive, sendRows } from './sharing.js';
@@ -21,9 +22,9 @@ export async function buildIndex(
     await sendRows(worker, data);
     const settings = { metric, context, bits, minBucketSize, input, partRows };
     const outline = await worker.call('build', [{ dim, utterances, columns }, settings], { onProgress });
-    const index = PosteriorIndex.fromOutline(outline);
+    const index = fromOutline(outline);
     try {
-      await receive(worker, BUILT, index.images());
+      await receive(worker, BUILT, imagesOf(index));
       onProgress?.(total, total);
       return index;
     } catch (error) {

@@ -7,7 +7,8 @@ import { type Evaluation, evaluate as score } from '../posteriors/evaluation.js'
 import type { LabelList } from '../posteriors/labels.js';
 import { type Rows, orderColumns, rowCount, toMatrix } from '../posteriors/matrix.js';
 import { MAX_K, type Neighbours, USUAL_K, allocateNeighbours } from '../posteriors/neighbours.js';
-import { type PosteriorIndex, type SearchOptions, counter } from '../posteriors/posterior-index.js';
+import type { PosteriorIndex, SearchOptions } from '../posteriors/posterior-index.js';
+import { counter } from '../progress.js';
 import type { Label, Matrix, RowRange } from '../types.js';
 import { inOrder } from './in-order.js';
 import { buffersIn } from './messages.js';

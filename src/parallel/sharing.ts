@@ -3,6 +3,7 @@
 import { slabsOf } from '../formats/byte-reader.js';
 import type { KnnClassifier } from '../posteriors/classifier.js';
 import type { Edition } from '../posteriors/live-parts.js';
+import { imagesOf, lend, outlineOf } from '../posteriors/outline.js';
 import type { PosteriorIndex } from '../posteriors/posterior-index.js';
 import type { Translator } from '../translation/translator.js';
 import { posteriorModule } from '../wasm/posteriors.js';
@@ -69,11 +70,9 @@ export function shareIndex(worker: Worker, index: PosteriorIndex): Promise<numbe
   const { edition } = index;
   return once(worker, index, edition, async (id) => {
     index.checkEdition(edition);
-    const loans = isMemoryShared()
-      ? index.open().members.map((member) => member.lend(worker.place))
-      : undefined;
-    const images = index.images();
-    await worker.call('open', [id, index.outline(), loans]);
+    const loans = isMemoryShared() ? lend(index, worker.place) : undefined;
+    const images = imagesOf(index);
+    await worker.call('open', [id, outlineOf(index), loans]);
     if (!loans) await send(worker, id, images);
   });
 }

@@ -5,13 +5,9 @@ import { allocateArray } from '../memory.js';
 import { type Outcome, type Request, allocateOutcome, elect, electorateOf } from '../posteriors/election.js';
 import type { Codes } from '../posteriors/labels.js';
 import type { Neighbours } from '../posteriors/neighbours.js';
+import { type Outline, fromOutline, imagesOf, outlineOf } from '../posteriors/outline.js';
 import type { Loan } from '../posteriors/parts.js';
-import {
-  type BuildOptions,
-  type Outline,
-  PosteriorIndex,
-  type Scope,
-} from '../posteriors/posterior-index.js';
+import { type BuildOptions, PosteriorIndex, type Scope } from '../posteriors/posterior-index.js';
 import type { Posteriors } from '../posteriors/row-buffer.js';
 import { type Study, type Tally, type Trial, Validator } from '../posteriors/tuning/validator.js';
 import type { Electorate } from '../posteriors/vote.js';
@@ -71,14 +67,13 @@ export class WorkerTasks extends CorpusTasks {
       { ...matrix, data: this.rows },
       { ...options, onProgress: this.progress },
     );
-    this.held.set(BUILT, { index, arrays: index.images() });
-    return structuredClone(index.outline());
+    this.held.set(BUILT, { index, arrays: imagesOf(index) });
+    return structuredClone(outlineOf(index));
   }
 
-  /** Without loans, the index is empty until its images are written. */
   open(id: number, outline: Outline, loans?: Loan[]): void {
-    const index = PosteriorIndex.fromOutline(outline, loans);
-    this.held.set(id, { index, arrays: loans ? undefined : index.images() });
+    const index = fromOutline(outline, loans);
+    this.held.set(id, { index, arrays: loans ? undefined : imagesOf(index) });
   }
 
   enrol(id: number, indexId: number, codes: Codes, classCount: number): void {

@@ -3,7 +3,7 @@
 import { availableBytes } from '../memory.js';
 import type { LabelList } from '../posteriors/labels.js';
 import type { Rows } from '../posteriors/matrix.js';
-import { counter } from '../posteriors/posterior-index.js';
+import { counter } from '../progress.js';
 import { type TuneOptions, Tuner, type Tuning } from '../posteriors/tuning/tune.js';
 import type { Tally, Trial } from '../posteriors/tuning/validator.js';
 import type { Label } from '../types.js';

@@ -15,8 +15,9 @@ export class LivePart {
   private readonly searcher: Searcher;
   /** Where the part's data ends, and the working memory that one thread needs. */
   readonly end: Pointer;
-  private readonly scratchBytes: number;
-  private readonly loans: Loan[] = [];
+  readonly scratchBytes: number;
+  /** By the workers' places. */
+  readonly loans: Loan[] = [];
 
   /** With `borrowed`, the memory is another thread's. */
   constructor(
@@ -28,21 +29,6 @@ export class LivePart {
     if (borrowed) workspace.top = borrowed.scratch;
     this.searcher = searcherFor(part);
     this.scratchBytes = workspace.top - this.end;
-  }
-
-  /** Layout follows from shape alone, so the addresses in this hold in any memory. */
-  image(): Uint8Array {
-    const { workspace } = this.part;
-    return workspace.bytes(workspace.bottom, this.end - workspace.bottom);
-  }
-
-  /** Workers that run at the same time have different places. */
-  lend(place: number): Loan {
-    const { workspace } = this.part;
-    return (this.loans[place] ??= {
-      memory: workspace.memory,
-      scratch: workspace.allocate(this.scratchBytes),
-    });
   }
 
   isSearched({ among }: SearchJob): boolean {

@@ -1,8 +1,9 @@
 import { EarshotError, checkChoice, checkInteger, formatCount } from '../errors.js';
 import type { Bytes } from '../formats/byte-reader.js';
 import { ModelReader, type Section, modelToBytes } from '../formats/model-file.js';
+import { counter } from '../progress.js';
 import type { Progress, RowRange, Utterance } from '../types.js';
-import { type KeptBuckets, type LevelStatistics, levelOf } from './buckets.js';
+import { type LevelStatistics, levelOf } from './buckets.js';
 import { takeCensus } from './census.js';
 import { type Context, requireUtterances, toOffsets } from './context/offsets.js';
 import {
@@ -17,7 +18,7 @@ import { type Ids, toRows } from './ids.js';
 import { type Edition, LiveParts } from './live-parts.js';
 import { type Rows, checkColumns, checkUtterances, orderColumns, rowCount, toMatrix } from './matrix.js';
 import { MAX_K, type Neighbours, USUAL_K } from './neighbours.js';
-import { type Loan, buildParts, checkIndexRoom, layOutPart } from './parts.js';
+import { type Loan, buildParts, checkIndexRoom } from './parts.js';
 import {
   INPUTS,
   type Input,
@@ -26,15 +27,7 @@ import {
   type SearchMetric,
   refuseProbabilitiesAsLogits,
 } from './row-buffer.js';
-import {
-  type Mode,
-  type PartRange,
-  type SearchJob,
-  checkMode,
-  endOf,
-  isHashed,
-  rowsLeft,
-} from './searcher.js';
+import { type Mode, type SearchJob, checkMode, endOf, isHashed, rowsLeft } from './searcher.js';
 
 export interface BuildOptions {
   /** 'hellinger' compares the rows' square roots. Default 'cosine'. */
@@ -82,18 +75,6 @@ export interface SearchCost {
   rowsInBucket: number;
   /** Rows that earshot compared with the query, in whole or in part. */
   rowsScanned: number;
-}
-
-/** All of an index but its parts' memory: what another thread needs to use that memory, or a copy of it. */
-export interface Outline {
-  description: Description;
-  kept: KeptBuckets;
-  parts: { shape: PartRange; roots?: Int32Array }[];
-}
-
-export function counter(total: number, onProgress?: Progress): (count: number) => void {
-  let done = 0;
-  return (count) => onProgress?.((done = Math.min(done + count, total)), total);
 }
 
 /** Nearest neighbours among rows of class posteriors. */
@@ -369,31 +350,6 @@ export class PosteriorIndex {
       throw new EarshotError(
         'rows were added or removed during this call; let calls end before such a change',
       );
-  }
-
-  /** @internal */
-  images(): Uint8Array[] {
-    return this.open().members.map((member) => member.image());
-  }
-
-  /** @internal */
-  outline(): Outline {
-    const { parts, buckets } = this.open();
-    return {
-      description: this.description,
-      kept: buckets.kept,
-      parts: parts.map(({ shape, roots }) => ({ shape, roots })),
-    };
-  }
-
-  /** @internal */
-  static fromOutline({ description, kept, parts }: Outline, loans?: Loan[]): PosteriorIndex {
-    const laidOut = parts.map(({ shape, roots }, i) => {
-      const part = layOutPart(shape, description, kept.sizes.length, loans?.[i]);
-      part.roots?.set(roots!);
-      return part;
-    });
-    return new PosteriorIndex({ description, parts: laidOut, kept }, loans);
   }
 
   /** The model file. `saveModel` in earshot/node writes one of any size. */

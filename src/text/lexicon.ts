@@ -179,6 +179,14 @@ export class Lexicon {
     return this.number(splitLines(this.workspace, lines, scheme));
   }
 
+  /** All its words, run together. */
+  get spelling(): string {
+    const { workspace } = this;
+    return new TextDecoder('utf-16le').decode(
+      workspace.bytes(this.letters, 2 * workspace.i32[this.ends / 4 + this.size]),
+    );
+  }
+
   word(id: number): string {
     const [start, end] = this.workspace.integers(this.ends + 4 * (id - 1), 2);
     const units = new Uint16Array(this.workspace.memory.buffer, this.letters + 2 * start, end - start);

@@ -35,9 +35,15 @@ export function lacksSpaces(lines: readonly string[]): boolean {
   return 4 * letters > joined.length && letters / runs >= (spacesBetween > 0 ? 4 : 2);
 }
 
-/** NFC changes nothing below U+0300. */
-function mayCompose(text: string): boolean {
-  return /[\u0300-\uffff]/.test(text);
+/**
+ * Text of only these is in NFC: all below U+0300, and the common letters of Cyrillic, Arabic, Devanagari, Chinese,
+ * Japanese and Korean. The one mark with a combining class is the virama, so no marks can be out of order.
+ */
+const UNSETTLED =
+  /[^\0-\u02ff\u0400-\u0482\u061b-\u064a\u060c\u0900-\u093b\u093d-\u0950\u0960-\u097f\u2010-\u2027\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff9f]/;
+
+export function mayCompose(text: string): boolean {
+  return UNSETTLED.test(text);
 }
 
 export function toNfc(text: string): string {

@@ -5,7 +5,7 @@ import { Band, STRIP_ROWS } from '../text/band.js';
 import { type Encoded, Lexicon, lineStarts, splitLines } from '../text/lexicon.js';
 import { alignPairs } from '../text/pairs.js';
 import { Walker } from '../text/walker.js';
-import { type Unit, foldedWords, linesToNfc, toNfc } from '../text/words.js';
+import { type Unit, foldedWords, linesToNfc, mayCompose } from '../text/words.js';
 import { type TextWorkspace, textModule } from '../wasm/text.js';
 
 /** An entry for each line. */
@@ -48,13 +48,18 @@ export function bestCut(referenceLines: readonly (readonly string[])[], text: st
   return textModule().borrow((workspace) => {
     const scheme = foldedWords(unit);
     const lexicon = new Lexicon(workspace);
-    const references = referenceLines.map((lines) => lexicon.encode(linesToNfc(lines), scheme));
+    let references = referenceLines.map((lines) => lexicon.encode(lines, scheme));
     const original = splitLines(workspace, [text], scheme, true);
-    const composed = toNfc(text);
-    // NFC changes where words are, but not how many there are.
-    const hypothesis = lexicon.number(
-      composed === text ? original : splitLines(workspace, [composed], scheme),
-    );
+    let hypothesis = lexicon.number(original);
+    // The distinct words are a tenth of the text. NFC changes where words are, but not how many there are.
+    if (mayCompose(lexicon.spelling)) {
+      const composed = (lines: readonly string[], raw: Encoded): Encoded => {
+        const normal = linesToNfc(lines);
+        return normal === lines ? raw : lexicon.encode(normal, scheme);
+      };
+      references = referenceLines.map((lines, i) => composed(lines, references[i]));
+      hypothesis = composed([text], hypothesis);
+    }
     const { count } = hypothesis;
     const starts = references.map((reference) => lineStarts(workspace, reference));
 

@@ -1,4 +1,11 @@
-import { predictionTable, readClassNames, readLabels, readMatrix, readUtterances } from 'earshot/formats';
+import {
+  neighbourTable,
+  predictionTable,
+  readClassNames,
+  readLabels,
+  readMatrix,
+  readUtterances,
+} from 'earshot/formats';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { text } from '../support/files.js';
@@ -88,4 +95,17 @@ test('labels stay text in a spreadsheet, and read back', () => {
   const table = [...predictionTable(labels)].join('');
   expect(table).toContain(`0\t"'=1+1"\n1\t@\n`);
   expect(readLabels(text(table)).values).toEqual(labels);
+});
+
+test('distances are written as toPrecision writes them', () => {
+  const edges = Array.from({ length: 46 }, (_, power) =>
+    [1 - 1e-7, 1, 1 + 1e-7].map((near) => near * 10 ** -power),
+  );
+  const values = fc.sample(fc.float({ min: 0, max: 2, noNaN: true }), { seed: 1, numRuns: 20_000 });
+  const distances = Float32Array.from([0, ...edges.flat(), ...values]);
+  const ids = Int32Array.from(distances, (_, i) => (2 ** 31 - 1) / (i + 1));
+  const neighbours = { ids, distances, counts: new Int32Array(ids.length).fill(1), k: 1 };
+  const lines = [...neighbourTable(neighbours, { separator: ',', firstRow: 2 ** 32 })].join('').split('\n');
+  const wanted = Array.from(distances, (value, i) => `${2 ** 32 + i},1,${ids[i]},${value.toPrecision(9)}`);
+  expect(wanted.filter((line, i) => line !== lines[i + 1])).toEqual([]);
 });

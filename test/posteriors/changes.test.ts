@@ -132,7 +132,7 @@ test('rows added one at a time make few parts, and removing most frees their mem
   const rows = softmaxRows(40_000, 40, 3, 1);
   const index = PosteriorIndex.build(head(rows, 39_000));
   for (let row = 39_000; row < 40_000; row++) index.add(slice(rows, row, row + 1));
-  expect(index.images().length).toBeLessThan(6);
+  expect(index.open().members.length).toBeLessThan(6);
   const before = index.toBytes().length;
   index.remove(range(0, 36_000));
   expect(index.toBytes().length).toBeLessThan(before / 5);

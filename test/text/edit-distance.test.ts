@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as plain from '../../bench/baseline/text.js';
 import { misheard, seeded, sentences } from '../../bench/synthetic.js';
+import { toNfc } from '../../src/text/words.js';
 
 function expectBestAlignment(reference, hypothesis) {
   const { distance, edits } = align({ reference, hypothesis });
@@ -58,4 +59,13 @@ test('text is split at white space and compared after NFC', () => {
   expect(editDistance({ reference: 'caf\u00e9 au\u00a0lait', hypothesis: 'cafe\u0301 lait' })).toBe(1);
   expect(align({ reference: 'a b', hypothesis: 'b c d' }).distance).toBe(3);
   expect(() => editDistance('a', 'b')).toThrow(/expected \{ reference, hypothesis \}/);
+});
+
+test('text that is taken for NFC without a look is in NFC', () => {
+  const all = Array.from({ length: 0x10000 }, (_, code) => String.fromCharCode(code));
+  const changed = (text) => toNfc(text) !== text.normalize();
+  expect(all.filter(changed)).toEqual([]);
+  // Every pair that composes, and the virama beside every character.
+  expect(all.map((char) => char.normalize('NFD')).filter(changed)).toEqual([]);
+  expect(all.flatMap((char) => [`${char}\u094d`, `\u094d${char}`]).filter(changed)).toEqual([]);
 });

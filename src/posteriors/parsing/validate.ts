@@ -3,7 +3,7 @@
 import { EarshotError } from '../../errors.js';
 import { utteranceAt } from '../../segments.js';
 import type { Matrix, Progress, Utterance } from '../../types.js';
-import { counter } from '../posterior-index.js';
+import { counter } from '../../progress.js';
 import {
   type FoldOptions,
   type FoldUnit,

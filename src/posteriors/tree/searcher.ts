@@ -11,6 +11,8 @@ import { type TreePart, maskWords } from './part.js';
 
 /** Smaller batches share too few leaves to repay sorting. */
 const LEAST_SORTED = 256;
+/** Nor does a tree this small, which stays in the cache anyway. */
+const CACHED_LINES = 8192;
 /** A descent misses the cache at each box, so after this share of the leaves a sweep is cheaper. */
 const STEPS_PER_LEAF = 1 / 16;
 /** Past any distance, and short of the infinite ones of unused slots. */
@@ -65,7 +67,7 @@ export class TreeSearcher implements Searcher {
   }
 
   search(job: SearchJob, first: number, result: Neighbours, before?: Neighbours): number {
-    const { workspace, tree, shape, roots } = this.part;
+    const { workspace, tree, shape, roots, dim } = this.part;
     const { kernels } = workspace;
     const total = result.counts.length;
     const k = Math.min(result.k, rowsLeft(shape));
@@ -79,7 +81,9 @@ export class TreeSearcher implements Searcher {
     const chunk = this.lists.count(k);
     const exhaustive = job.mode === 'exhaustive';
     const order =
-      exhaustive || total < LEAST_SORTED ? undefined : this.orderByLocality(job.queries, first, total);
+      exhaustive || total < LEAST_SORTED || shape.leaves * dim < CACHED_LINES
+        ? undefined
+        : this.orderByLocality(job.queries, first, total);
     const kernel = exhaustive ? kernels.searchExhaustive : kernels.searchPruned;
     let leaves = 0;
     for (let done = 0; done < total; done += chunk) {

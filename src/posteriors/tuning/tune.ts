@@ -9,7 +9,7 @@ import { argmax } from '../evaluation.js';
 import { type LabelList, columnsOfClasses, encodeLabels } from '../labels.js';
 import { type Rows, checkUtterances, rowCount, toMatrix } from '../matrix.js';
 import { MAX_K } from '../neighbours.js';
-import { counter } from '../posterior-index.js';
+import { counter } from '../../progress.js';
 import { INPUTS, METRICS, type SearchMetric, checkRows } from '../row-buffer.js';
 import type { Mode } from '../searcher.js';
 import { checkMix } from '../vote-settings.js';
