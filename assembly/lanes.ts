@@ -43,10 +43,6 @@ export function laneBits(a: v128, b: v128, c: v128, d: v128): i32 {
   return i8x16.bitmask(i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(a, b), i16x8.narrow_i32x4_s(c, d)));
 }
 
-export function addProduct(sum: v128, a: v128, b: v128): v128 {
-  return i32x4.add(sum, i32x4.dot_i16x8_s(a, b));
-}
-
 export function hasBit(bits: usize, at: i32): bool {
   return ((load<u8>(bits + (at >> 3)) >> (<u8>(at & 7))) & 1) != 0;
 }

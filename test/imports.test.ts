@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from './support/files.js';
 
-/** What each folder of src/ may import, as in docs/internals.md. '' is the files at the top. */
+/** What each folder of src/ may import, as in docs/architecture.md. '' is the files at the top. */
 const BELOW = {
   '': [],
   wasm: [''],

@@ -1,8 +1,8 @@
 // Rules rows out by 16-bit dot products, which cost under half of scoring them. A sweep rounds each leaf once, for
 // all the queries that wait on it.
 
-import { addProduct } from '../lanes';
 import { Span } from '../span';
+import { multiplyTwo } from './products';
 import { UNIT } from './rows';
 import { Query, scoreLeaf } from './scan';
 import { worstDistance } from './top-k';
@@ -37,7 +37,7 @@ export function roundQuery(query: Query, dim: i32): void {
   setFloor(query, dim);
 }
 
-/** Writes a line of minus half each row's squared length, then a line for each pair of classes. */
+/** Lines: half of each row's squared length, two for products, and one for each pair of classes. */
 export function roundLeaf(tree: Tree, leaf: i32, lines: Span<i32>): void {
   for (let row = 0; row < FAN; row += 4) {
     const values = tree.leafRows(leaf).from(row);
@@ -45,51 +45,30 @@ export function roundLeaf(tree: Tree, leaf: i32, lines: Span<i32>): void {
     for (let c = 0; c < tree.dim; c += 2) {
       let pair = rounded(values.vector(c * FAN));
       if (c + 1 < tree.dim) pair = v128.or(pair, i32x4.shl(rounded(values.vector((c + 1) * FAN)), 16));
-      lines.setVector((c / 2 + 1) * FAN + row, pair);
+      lines.setVector((c / 2 + 3) * FAN + row, pair);
       squares = i32x4.add(squares, i32x4.dot_i16x8_s(pair, pair));
     }
-    lines.setVector(row, i32x4.neg(i32x4.shr_s(squares, 1)));
+    lines.setVector(row, i32x4.shr_s(squares, 1));
   }
 }
 
-function scoreHopefuls(tree: Tree, query: Query, leaf: i32, s0: v128, s1: v128, s2: v128, s3: v128): void {
-  const floor = i32x4.splat(query.floor);
-  if (!v128.any_true(i32x4.gt_s(i32x4.max_s(i32x4.max_s(s0, s1), i32x4.max_s(s2, s3)), floor))) return;
-  scoreLeaf(tree, query, leaf);
-  setFloor(query, tree.dim);
+function couldWin(query: Query, halves: Span<i32>, products: Span<i32>): bool {
+  let best = i32x4.sub(products.vector(0), halves.vector(0));
+  for (let row = 4; row < FAN; row += 4)
+    best = i32x4.max_s(best, i32x4.sub(products.vector(row), halves.vector(row)));
+  return v128.any_true(i32x4.gt_s(best, i32x4.splat(query.floor)));
 }
 
 /** Searches a rounded leaf for two queries, which may be the same one. */
 export function searchRounded(tree: Tree, leaf: i32, lines: Span<i32>, first: Query, second: Query): void {
-  let a0 = lines.vector(0),
-    a1 = lines.vector(4),
-    a2 = lines.vector(8),
-    a3 = lines.vector(12);
-  let b0 = a0,
-    b1 = a1,
-    b2 = a2,
-    b3 = a3;
-  let line = lines.address(FAN);
-  let at = first.coarse.address(0);
+  const at = first.coarse.address(0);
   const step = second.coarse.address(0) - at;
-  const end = first.coarse.address(tree.dim);
-  do {
-    const a = v128.load32_splat(at);
-    const b = v128.load32_splat(at + step);
-    let four = v128.load(line);
-    a0 = addProduct(a0, a, four);
-    b0 = addProduct(b0, b, four);
-    four = v128.load(line, 16);
-    a1 = addProduct(a1, a, four);
-    b1 = addProduct(b1, b, four);
-    four = v128.load(line, 32);
-    a2 = addProduct(a2, a, four);
-    b2 = addProduct(b2, b, four);
-    four = v128.load(line, 48);
-    a3 = addProduct(a3, a, four);
-    b3 = addProduct(b3, b, four);
-    line += 64;
-  } while ((at += 4) < end);
-  scoreHopefuls(tree, first, leaf, a0, a1, a2, a3);
-  if (step != 0) scoreHopefuls(tree, second, leaf, b0, b1, b2, b3);
+  const dim = tree.dim;
+  const out = lines.address(FAN);
+  inline.always(multiplyTwo(at, step, dim, out + 8 * FAN, out, 4 * FAN));
+  for (let i = 1, query = first; i <= 1 + <i32>(step != 0); i++, query = second) {
+    if (!couldWin(query, lines, lines.from(i * FAN))) continue;
+    scoreLeaf(tree, query, leaf);
+    setFloor(query, dim);
+  }
 }

@@ -29,7 +29,7 @@ async function searches(python: Python, compare: Compare, { exemplars, queries }
   ): Promise<void> => {
     const [index, peer] = [PosteriorIndex.build(rows), await buildPeer(python, name, rows)];
     for (const k of ks) {
-      const effort = name === 'hnswlib' ? k : undefined;
+      const effort = name === 'hnswlib' ? Math.max(k, K) : undefined;
       const version = `${name} ${peer?.version}${effort ? `, at ${effort}` : ''}`;
       await compare(
         `${job}, k = ${k}`,

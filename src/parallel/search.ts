@@ -7,6 +7,7 @@ import { type Evaluation, evaluate as score } from '../posteriors/evaluation.js'
 import type { LabelList } from '../posteriors/labels.js';
 import { type Rows, orderColumns, rowCount, toMatrix } from '../posteriors/matrix.js';
 import { MAX_K, type Neighbours, USUAL_K, allocateNeighbours } from '../posteriors/neighbours.js';
+import { hold } from '../posteriors/outline.js';
 import type { PosteriorIndex, SearchOptions } from '../posteriors/posterior-index.js';
 import { counter } from '../progress.js';
 import type { Label, Matrix, RowRange } from '../types.js';
@@ -65,7 +66,7 @@ function divide(sharing: Sharing, options: SearchOptions & ThreadOptions, run: R
     count,
     options.signal,
     (workers) => inOrder(workers, sharesOf(sharing, count), work),
-    index.open().hold(),
+    hold(index),
   );
 }
 
@@ -81,7 +82,7 @@ export async function search(
   const queries = index.toQueries(rows, options.input);
   const result = allocateNeighbours(rowCount(queries), k);
   await divide(
-    { index, queries, mode, spread: 0, resultBytes: 8 * k },
+    { index, queries, mode, spread: 0, resultBytes: 8 * k, keepsNeighbours: true },
     options,
     async (worker, id, share, settings) => {
       const { ids, distances, counts } = await worker.call(

@@ -8,9 +8,13 @@ import type { Posteriors } from '../posteriors/row-buffer.js';
 import type { Mode } from '../posteriors/searcher.js';
 import { utteranceAt } from '../segments.js';
 import type { RowRange } from '../types.js';
+import { nodeThreads } from './messages.js';
 
 /** The bytes of a share's queries and of its results, which the main thread copies in one go. */
 const MOST_BYTES = 2 ** 23;
+/** Where there is no page to stall, and the neighbours are kept anyway. */
+const MOST_SEARCH_BYTES = 2 ** 25;
+const ROUND = 0.85;
 /** Values that a share should compare at least, if every row were scanned, to repay sending it. */
 const [LEAST_PRUNED, LEAST_SCANNED] = [1e10, 2e9];
 
@@ -21,6 +25,7 @@ export interface Sharing {
   spread: number;
   /** What each query adds to that. */
   resultBytes: number;
+  keepsNeighbours?: boolean;
 }
 
 export interface Share {
@@ -63,13 +68,14 @@ export function copyOut(
   };
 }
 
-/** Large shares search faster, and small ones finish together; so each is a part of what is left. */
+/** Large shares search faster, and small ones finish together; so each round of them takes most of what is left. */
 export function* sharesOf(sharing: Sharing, threads: number): Generator<RowRange, void> {
   const { queries, mode, resultBytes } = sharing;
   const total = rowCount(queries);
-  const most = Math.ceil(MOST_BYTES / (4 * queries.dim + resultBytes));
-  for (let start = 0, end; start < total; start = end) {
-    const fair = threads > 1 ? Math.ceil((total - start) / (1.25 * threads)) : total;
+  const bytes = sharing.keepsNeighbours && nodeThreads() ? MOST_SEARCH_BYTES : MOST_BYTES;
+  const most = Math.ceil(bytes / (4 * queries.dim + resultBytes));
+  for (let start = 0, end, fair = total, given = 0; start < total; start = end) {
+    if (threads > 1 && given++ % threads === 0) fair = Math.ceil((ROUND * (total - start)) / threads);
     end = Math.min(total, start + Math.min(most, Math.max(fair, leastShare(sharing))));
     // Tracking that starts inside a stretch must first repeat the stretch so far.
     if (mode === 'tracking' && end < total && stretchStart(queries, end) > start)

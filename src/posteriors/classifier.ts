@@ -36,8 +36,8 @@ export function requireColumns(classes: readonly Label[], dim: number, names?: r
 export class KnnClassifier<L extends Label = Label> {
   /** @internal */
   electorate!: Electorate;
-  /** The distinct labels in rising order: the columns of `predictProba`. */
-  classes!: readonly L[];
+  /** @internal */
+  labels!: EncodedLabels<L>;
 
   /** @internal */
   constructor(
@@ -49,14 +49,14 @@ export class KnnClassifier<L extends Label = Label> {
     this.setLabels(labels);
   }
 
-  /** @internal */
-  get labels(): EncodedLabels<L> {
-    return { classes: [...this.classes], codes: this.electorate.codes };
+  /** The distinct labels in rising order: the columns of `predictProba`. */
+  get classes(): readonly L[] {
+    return this.labels.classes;
   }
 
-  private setLabels({ classes, codes }: EncodedLabels<L>): void {
-    this.classes = classes;
-    this.electorate = electorateOf(this.index, codes, classes.length);
+  private setLabels(labels: EncodedLabels<L>): void {
+    this.labels = labels;
+    this.electorate = electorateOf(this.index, labels.codes, labels.classes.length);
   }
 
   static fit<L extends Label = number>(

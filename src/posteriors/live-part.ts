@@ -18,6 +18,8 @@ export class LivePart {
   readonly scratchBytes: number;
   /** By the workers' places. */
   readonly loans: Loan[] = [];
+  /** The index, and each call that workers are at. */
+  holders = 1;
 
   /** With `borrowed`, the memory is another thread's. */
   constructor(
@@ -29,6 +31,10 @@ export class LivePart {
     if (borrowed) workspace.top = borrowed.scratch;
     this.searcher = searcherFor(part);
     this.scratchBytes = workspace.top - this.end;
+  }
+
+  release(): void {
+    if (--this.holders === 0) this.part.workspace.release();
   }
 
   isSearched({ among }: SearchJob): boolean {

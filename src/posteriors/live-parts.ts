@@ -25,10 +25,6 @@ export class LiveParts {
   readonly buckets: Buckets;
   members: LivePart[];
   edition: Edition = { over: false };
-  /** The owner, and each call that workers are at. */
-  private holders = 1;
-  /** Replaced, but perhaps still read by a worker. */
-  private readonly retired: Part[] = [];
 
   constructor(
     parts: Part[],
@@ -107,11 +103,11 @@ export class LiveParts {
   }
 
   private replace(parts: Part[], added: Part[] = []): void {
-    const old = new Map(this.members.map((member) => [member.part, member]));
-    this.members = parts.map((part) => old.get(part) ?? new LivePart(part));
-    this.retired.push(...[...old.keys(), ...added].filter((part) => !parts.includes(part)));
+    const old = this.members;
+    this.members = parts.map((part) => old.find((member) => member.part === part) ?? new LivePart(part));
+    for (const member of old) if (!parts.includes(member.part)) member.release();
+    for (const part of added) if (!parts.includes(part)) part.workspace.release();
     this.renew();
-    this.release();
   }
 
   private renew(): void {
@@ -119,23 +115,9 @@ export class LiveParts {
     this.edition = { over: false };
   }
 
-  /** Keeps the memory from being reused until the result is called. */
-  hold(): () => void {
-    this.holders++;
-    return () => {
-      this.holders--;
-      this.release();
-    };
-  }
-
   free(): void {
     this.edition.over = true;
-    this.retired.push(...this.parts);
     this.buckets.free();
-    this.release();
-  }
-
-  private release(): void {
-    if (this.holders === 1) for (const { workspace } of this.retired.splice(0)) workspace.release();
+    for (const member of this.members) member.release();
   }
 }

@@ -47,3 +47,10 @@ export function lend(index: PosteriorIndex, place: number): Loan[] {
         (loans[place] ??= { memory: workspace.memory, scratch: workspace.allocate(scratchBytes) }),
     );
 }
+
+/** Keeps the parts' memory from being reused until the result is called. */
+export function hold(index: PosteriorIndex): () => void {
+  const { members } = index.open();
+  for (const member of members) member.holders++;
+  return () => members.forEach((member) => member.release());
+}

@@ -88,8 +88,7 @@ export class PosteriorIndex {
   readonly minBucketSize: number;
   readonly input: Input;
   readonly columns?: readonly string[];
-  /** The number of rows. */
-  size = 0;
+  private rows = 0;
   /** @internal Rows, with the removed ones. */
   span = 0;
   /** @internal Whether a classifier keeps a label for each row. */
@@ -112,9 +111,14 @@ export class PosteriorIndex {
     this.count();
   }
 
+  /** The number of rows. */
+  get size(): number {
+    return this.rows;
+  }
+
   private count(): void {
     const { parts } = this.open();
-    this.size = parts.reduce((sum, { shape }) => sum + rowsLeft(shape), 0);
+    this.rows = parts.reduce((sum, { shape }) => sum + rowsLeft(shape), 0);
     this.span = endOf(parts.at(-1)!.shape);
   }
 

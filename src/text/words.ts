@@ -40,6 +40,7 @@ export function lacksSpaces(lines: readonly string[]): boolean {
  * Japanese and Korean. The one mark with a combining class is the virama, so no marks can be out of order.
  */
 const UNSETTLED =
+  // oxlint-disable-next-line no-misleading-character-class -- These are ranges, not a letter and its mark.
   /[^\0-\u02ff\u0400-\u0482\u061b-\u064a\u060c\u0900-\u093b\u093d-\u0950\u0960-\u097f\u2010-\u2027\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff9f]/;
 
 export function mayCompose(text: string): boolean {

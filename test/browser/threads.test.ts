@@ -3,6 +3,7 @@ import { afterAll, expect, test } from 'vitest';
 import { launch, openLibraryPage, sendMatrix } from '../../bench/browser.js';
 import { ISOLATED } from '../../bench/serve.js';
 import { softmaxRows, speech } from '../../bench/synthetic.js';
+import { blocksOf } from '../support/files.js';
 import { hostilePlots } from '../support/plots.js';
 
 const browser = await launch();
@@ -56,20 +57,33 @@ test('a CSP that forbids workers rejects the call, and says so', async () => {
   await close();
 });
 
-test('a model goes to IndexedDB and comes back', async () => {
+test("the docs' example fetches a model once, and keeps it in IndexedDB", async () => {
   const { page, close } = await openLibraryPage(browser, ISOLATED);
-  const label = await page.evaluate(async () => {
-    const { KnnClassifier: Classifier } = window.earshot;
-    const done = (request) =>
-      new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
-    const opening = indexedDB.open('models');
-    opening.addEventListener('upgradeneeded', () => opening.result.createObjectStore('models'));
-    const store = (await done(opening)).transaction('models', 'readwrite').objectStore('models');
-    store.put(Classifier.fit([[1, 0]], ['a']).toBytes(), 'phones');
-    return Classifier.fromBytes(await done(store.get('phones'))).predict([1, 0]);
+  let fetches = 0;
+  const body = Buffer.from(KnnClassifier.fit([[1, 0]], ['a']).toBytes());
+  await page.route('**/phones.earshot', (route) => route.fulfill({ body }).then(() => fetches++));
+  const [code] = blocksOf('docs/browsers.md', 'ts');
+  const run = () =>
+    page.evaluate(`(async ({ KnnClassifier }) => { ${code}; return classifier.predict([1, 0]); })(earshot)`);
+  expect([await run(), await run(), fetches]).toEqual([['a'], ['a'], 1]);
+  await close();
+});
+
+test('a page that adds and removes rows for long does not run out of memories, and its workers keep up', async () => {
+  const { page, close } = await openLibraryPage(browser, {});
+  const found = await page.evaluate(async () => {
+    const index = window.earshot.PosteriorIndex.build([[1, 0]]);
+    const ids = [];
+    for (let id = 1; id <= 3000; id++) {
+      index.add([id, 100]);
+      if (id % 3 === 0) index.remove([id - 2]);
+      if (id % 1000 === 0)
+        ids.push(...(await window.parallel.search(index, [1, 100], { k: 1, among: [1, id] })).ids);
+    }
+    return ids;
   });
   await close();
-  expect(label).toEqual(['a']);
+  expect(found).toEqual([1000, 2000, 3000]);
 });
 
 test('plots with markup in their labels are well-formed XML', async () => {

@@ -9,7 +9,10 @@ test('a damaged file loads or gets a clear error, within a cap on time and memor
     expect.arrayContaining(['ark', 'slf', 'plf', 'ctm', 'arpa', 'phrase table']),
   );
   for (const [format, { loaded, refused, failures }] of Object.entries(report)) {
-    expect({ format, failures }).toEqual({ format, failures: {} });
-    expect(Math.min(loaded, refused), format).toBeGreaterThan(0);
+    expect({ format, failures, both: loaded > 0 && refused > 0 }).toEqual({
+      format,
+      failures: {},
+      both: true,
+    });
   }
 });

@@ -11,6 +11,13 @@ export const CLI = join(ROOT, 'dist/cli.js');
 export const fixture = (name) => readFileSync(join(ROOT, 'test/fixtures', name));
 export const text = (content) => new TextEncoder().encode(content);
 
+/** The examples in a page of the docs. */
+export const blocksOf = (page, language) =>
+  Array.from(
+    readFileSync(ROOT + page, 'utf8').matchAll(new RegExp(`\`{3}${language}\n([^]*?)\`{3}`, 'g')),
+    ([, code]) => code,
+  );
+
 export function dataPath(...parts) {
   if (!process.env.EARSHOT_DATA) throw new Error('set EARSHOT_DATA to the folder of the full data');
   return join(process.env.EARSHOT_DATA, ...parts);

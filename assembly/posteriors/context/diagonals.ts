@@ -5,7 +5,8 @@
 // last few rows of products are kept in a ring. Only a row that could win despite rounding is scored in full.
 
 import { Span } from '../../span';
-import { addProduct, laneBits } from '../../lanes';
+import { laneBits } from '../../lanes';
+import { multiplyTwo } from '../products';
 import { neighbourKey, offer, worstDistance } from '../top-k';
 import { Frames, coarseToTrue, trueDistance } from './frames';
 import { Window } from './window';
@@ -51,48 +52,14 @@ export function startScan(window: Window, diagonals: Diagonals, count: i32, k: i
 function multiply(frames: Frames, diagonals: Diagonals, frame: i32, next: i32, lanes: i32): void {
   const first = frames.coarse.address(frame * frames.width);
   const step = frames.coarse.address(next * frames.width) - first;
-  const end = first + 4 * ((frames.dim + 1) >> 1);
+  const dim = frames.dim;
   const blockBytes = <usize>(32 * frames.width);
   let block = diagonals.pairs.address(0);
   let out = diagonals.ring.address((frame & diagonals.ringMask) * diagonals.ringStride);
   const outStep = diagonals.ring.address((next & diagonals.ringMask) * diagonals.ringStride) - out;
   const outEnd = out + 4 * lanes;
   do {
-    let a0 = i32x4.splat(0),
-      a1 = a0,
-      a2 = a0,
-      a3 = a0;
-    let b0 = a0,
-      b1 = a0,
-      b2 = a0,
-      b3 = a0;
-    let at = first;
-    let pairs = block;
-    do {
-      const a = v128.load32_splat(at);
-      const b = v128.load32_splat(at + step);
-      let four = v128.load(pairs);
-      a0 = addProduct(a0, a, four);
-      b0 = addProduct(b0, b, four);
-      four = v128.load(pairs, 16);
-      a1 = addProduct(a1, a, four);
-      b1 = addProduct(b1, b, four);
-      four = v128.load(pairs, 32);
-      a2 = addProduct(a2, a, four);
-      b2 = addProduct(b2, b, four);
-      four = v128.load(pairs, 48);
-      a3 = addProduct(a3, a, four);
-      b3 = addProduct(b3, b, four);
-      pairs += 64;
-    } while ((at += 4) < end);
-    v128.store(out, a0);
-    v128.store(out, a1, 16);
-    v128.store(out, a2, 32);
-    v128.store(out, a3, 48);
-    v128.store(out + outStep, b0);
-    v128.store(out + outStep, b1, 16);
-    v128.store(out + outStep, b2, 32);
-    v128.store(out + outStep, b3, 48);
+    inline.always(multiplyTwo(first, step, dim, block, out, outStep));
     block += blockBytes;
   } while ((out += 64) < outEnd);
 }

@@ -59,15 +59,16 @@ function planTree(
       : subtrees[0];
   };
   // Finer buckets have higher numbers, so each is done before the one that holds it.
-  const inside = Array.from(roots, (): number[] => []);
+  const inside: number[][] = [];
   for (let cell = roots.length - 1; cell >= 0; cell--) {
     const size = cells.sizes[cell];
-    if (size > 0) inside[cell].push(kernels.buildCell(part.tree, builder, cells.firstLeaves[cell], size));
+    if (size > 0)
+      (inside[cell] ??= []).push(kernels.buildCell(part.tree, builder, cells.firstLeaves[cell], size));
+    if (!inside[cell]) continue;
     advance?.(size);
-    if (inside[cell].length === 0) continue;
     roots[cell] = joinAll(inside[cell]);
     kernels.seal(plan, roots[cell]);
-    if (cell > 0) inside[parents[cell - 1]].push(roots[cell]);
+    if (cell > 0) (inside[parents[cell - 1]] ??= []).push(roots[cell]);
   }
 
   workspace.top = scratch;

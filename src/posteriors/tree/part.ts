@@ -105,6 +105,7 @@ export class TreePart {
     const runs = this.workspace.bytes(this.at.runs, this.shape.leaves);
     const [cells, parents] = [new Int32Array(runs.length), new Int32Array(this.roots.length - 1)];
     for (let cell = 1; cell < this.roots.length; cell++) {
+      if (this.roots[cell] === NONE) continue;
       for (const stack = [this.roots[cell]]; stack.length > 0;) {
         const child = stack.pop()!;
         if (child >= 0) stack.push(...this.children(child));

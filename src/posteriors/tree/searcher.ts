@@ -49,7 +49,7 @@ export class TreeSearcher implements Searcher {
       masks: workspace.allocate(capacity * maskWords(dim) * 8),
       classes: workspace.allocate(capacity * dim * 4),
       coarse: workspace.allocate(capacity * (dim + 2) * 2),
-      lines: workspace.allocate((dim / 2 + 2) * FAN * 4),
+      lines: workspace.allocate((dim / 2 + 4) * FAN * 4),
       queries: workspace.allocate(capacity * kernels.QUERY_BYTES.value),
       sums: workspace.allocate(FAN * 8),
       descent: workspace.struct({
