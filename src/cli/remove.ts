@@ -14,7 +14,10 @@ async function run(modelPath: string, path: string, options: ExemplarOptions): P
   await saveModel(options.output, model);
   const { size } = indexOf(model);
   if (options.json) printJson({ removed, rows: size });
-  else print(`Removed ${formatCount(removed)} rows. ${options.output} has ${formatCount(size)}`);
+  else
+    print(
+      `Removed ${formatCount(removed)} ${removed === 1 ? 'row' : 'rows'}. ${options.output} has ${formatCount(size)}`,
+    );
 }
 
 export function define(program: Command): void {

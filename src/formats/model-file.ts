@@ -52,7 +52,10 @@ export function* writeModel(sections: Section[], checksum: Checksum = crc32): Ge
 export function modelToBytes(sections: Section[]): Uint8Array {
   const pieces = [...writeModel(sections)];
   const size = pieces.reduce((sum, piece) => sum + piece.length, 0);
-  return concatenate(pieces, allocateArray(Uint8Array, size, 'the model as one array'));
+  return concatenate(
+    pieces,
+    allocateArray(Uint8Array, size, 'the model as one array, which saveModel does without,'),
+  );
 }
 
 export class ModelReader {
