@@ -74,7 +74,14 @@ function print({ title, rows }: Table): void {
 }
 
 program
-  .addArgument(new Argument('[suites...]').choices(Object.keys(SUITES)).default(Object.keys(USUAL)))
+  .addArgument(
+    new Argument(
+      '[suites...]',
+      `the long ones, which run only when named, are ${Object.keys(LONG).join(', ')}`,
+    )
+      .choices(Object.keys(SUITES))
+      .default(Object.keys(USUAL)),
+  )
   .option('-o, --output <json>', 'where to write the results', 'bench/results/latest.json')
   .parse();
 

@@ -6,6 +6,8 @@ import { type ByteReader, type Bytes, CHUNK } from './byte-reader.js';
 import { openContent } from './gzip.js';
 
 const LONGEST_LINE = 2 ** 28;
+/** V8 gives a larger string pages of its own, which costs more than decoding it. */
+const SMALL_CHUNK = 2 ** 15;
 
 function encodingOf(reader: ByteReader): string {
   return getBOMEncoding(reader.peek(3)) ?? 'utf-8';
@@ -28,9 +30,10 @@ export function* readLineBlocks(input: Bytes | ByteReader, eager = false): Gener
   let open = '';
   let line = 1;
   for (let last = false; !last;) {
+    const size = eager || !ending ? CHUNK : SMALL_CHUNK;
     const waits = !eager || reader.remaining < Infinity;
-    const bytes = waits ? reader.takeUpTo(CHUNK) : reader.takeSome(CHUNK);
-    last = bytes.length < (waits ? CHUNK : 1);
+    const bytes = waits ? reader.takeUpTo(size) : reader.takeSome(size);
+    last = bytes.length < (waits ? size : 1);
     let text: string | undefined;
     try {
       // Node is several times as fast while it need not carry a character from one chunk to the next.

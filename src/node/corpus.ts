@@ -18,7 +18,7 @@ import type { TalkFileList, Talks } from './talks.js';
 
 const FLUSH_BYTES = 2 ** 21;
 /** A worker repays its start with about this many talks. */
-const TALKS_A_THREAD = 100;
+const TALKS_A_THREAD = 400;
 const TALKS_A_BATCH = 4;
 
 const pool = /* @__PURE__ */ new Pool<CorpusFileTasks>(source);

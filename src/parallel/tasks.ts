@@ -50,7 +50,9 @@ export class WorkerTasks extends CorpusTasks {
   forget(ids: number[]): void {
     for (const id of ids) {
       // Only an index in this worker's own memory has arrays. A borrowed memory must never be reused here.
-      if (this.held.get(id)?.arrays) this.held.get(id)!.index?.free();
+      const { arrays, index } = this.held.get(id) ?? {};
+      if (arrays) index?.free();
+      else index?.open().buckets.free();
       this.held.delete(id);
     }
   }
