@@ -26,7 +26,7 @@ test.each(examples)('an example in %s prints what its comments say', (_, code) =
 });
 
 /** Those that start with npm or Slurm are run by the package and Slurm tests. */
-const sessions = pages
+const scripts = pages
   .map((page) => [
     page,
     blocksOf(page, 'sh')
@@ -35,7 +35,7 @@ const sessions = pages
   ])
   .filter(([, code]) => code);
 
-test.skipIf(process.platform === 'win32').each(sessions)('the commands in %s succeed', (page, code) => {
+test.skipIf(process.platform === 'win32').each(scripts)('the commands in %s succeed', (page, code) => {
   const cwd = path(page);
   writeUsersFiles(cwd);
   const earshot = `earshot() { "${process.execPath}" "${CLI}" "$@"; }`;

@@ -36,9 +36,9 @@ export class KaldiMatrixBuilder {
   private readonly sparse: [string, SparseRows][] = [];
   private widest = 0;
 
-  constructor({ dim, only }: KaldiOptions, expected?: number) {
-    this.builder = new MatrixBuilder(only, expected);
-    this.dim = dim;
+  constructor(options: KaldiOptions, expected?: number) {
+    this.builder = new MatrixBuilder(options.only, expected);
+    this.dim = options.dim;
   }
 
   add(key: string, value: KaldiValue): void {

@@ -83,9 +83,9 @@ function headerOf(above: string[] | undefined, rows: string[][], spaced: boolean
   return short && wholeFirsts ? above : undefined;
 }
 
-export function readMatrixTable(input: Bytes | ByteReader, { only }: RowChoice = {}): Matrix {
+export function readMatrixTable(input: Bytes | ByteReader, choice: RowChoice = {}): Matrix {
   const table = new Table(input);
-  const builder = new MatrixBuilder(only);
+  const builder = new MatrixBuilder(choice.only);
   while (table.sample.length > 0 && isComment(table.sample.at(-1)!)) table.sample.pop();
   if (table.sample.length === 0) return builder.finish();
   const sample = table.sample.map(({ text }) => table.cells({ text: text.replace(/^# /, '') }));

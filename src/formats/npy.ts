@@ -130,7 +130,7 @@ function expectEnd(reader: ByteReader): void {
 /** Axes of length 1 beyond the last two are dropped, and a vector is one row. */
 export function readNpyMatrix(
   reader: ByteReader,
-  { only }: RowChoice = {},
+  choice: RowChoice = {},
   header = readNpyHeader(reader),
 ): Matrix {
   expectNumbers(reader, header);
@@ -142,6 +142,7 @@ export function readNpyMatrix(
     );
   }
   const [rows, dim] = axes.length === 1 ? [1, axes[0]] : axes;
+  const { only } = choice;
   const [start, end] = [Math.min(only?.start ?? 0, rows), Math.min(only?.end ?? rows, rows)];
   const data = allocateArray(Float32Array, (end - start) * dim, 'the matrix');
   const size = Number(header.type.slice(1));

@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { EarshotError } from '../errors.js';
-import { PALETTE, type PlotOptions, render } from './svg.js';
+import type { PlotOptions } from './options.js';
+import { PALETTE, render } from './svg.js';
 
 /** Takes an index's `bucketSizes`, and draws them largest first, a line for each number of bits. */
 export function bucketPlot(bucketSizes: readonly (readonly number[])[], options: PlotOptions = {}): string {

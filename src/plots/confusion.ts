@@ -1,7 +1,8 @@
 import * as Plot from '@observablehq/plot';
 import { EarshotError } from '../errors.js';
 import type { Confusion } from '../posteriors/evaluation.js';
-import { FAINT, INK, type PlotOptions, SHADES, colourBar, render, shortName, widthOf } from './svg.js';
+import type { PlotOptions } from './options.js';
+import { FAINT, INK, SHADES, colourBar, render, shortName, widthOf } from './svg.js';
 
 const MOST_LABELS = 150;
 /** Up to this many labels, each cell has room for its count. */

@@ -1,5 +1,5 @@
 export { bucketPlot } from './buckets.js';
 export { confusionPlot } from './confusion.js';
 export { type PosteriorgramOptions, posteriorgramPlot } from './posteriorgram.js';
-export type { PlotOptions } from './svg.js';
+export type { PlotOptions } from './options.js';
 export { type TsneOptions, tsnePlot } from './tsne.js';

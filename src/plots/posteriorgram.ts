@@ -3,7 +3,8 @@
 import * as Plot from '@observablehq/plot';
 import { EarshotError, formatCount } from '../errors.js';
 import type { Quantized, Segment } from '../types.js';
-import { CHARACTER, FAINT, type PlotOptions, SHADES, colourBar, render, shortName, widthOf } from './svg.js';
+import type { PlotOptions } from './options.js';
+import { CHARACTER, FAINT, SHADES, colourBar, render, shortName, widthOf } from './svg.js';
 
 const MOST_FRAMES = 5000;
 const MOST_CLASSES = 64;

@@ -2,10 +2,7 @@
 
 import * as Plot from '@observablehq/plot';
 import { DOMParser } from 'linkedom';
-
-export interface PlotOptions {
-  title?: string;
-}
+import type { PlotOptions } from './options.js';
 
 export const INK = '#1b1e23';
 export const FAINT = '#d9dde3';

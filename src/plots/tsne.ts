@@ -4,7 +4,8 @@ import * as Plot from '@observablehq/plot';
 import { TSNE } from '@saehrimnir/druidjs';
 import { EarshotError, checkInteger, formatCount } from '../errors.js';
 import type { Label, Matrix } from '../types.js';
-import { FAINT, PALETTE, type PlotOptions, render, shortName, widthOf } from './svg.js';
+import type { PlotOptions } from './options.js';
+import { FAINT, PALETTE, render, shortName, widthOf } from './svg.js';
 
 /** Time grows with the square of the points. */
 const MOST_POINTS = 3000;

@@ -41,8 +41,9 @@ function inUnits(values: Float32Array, unit: number): Float32Array {
 /** Copies with the logarithms that a file would keep, so that a model translates the same once it is saved. */
 export function asStored(
   table: PhraseTable,
-  { ngrams }: LanguageModel,
+  languageModel: LanguageModel,
 ): Pick<Model, 'table' | 'languageModel'> {
+  const { ngrams } = languageModel;
   const rounded = (values: Float32Array, unit: number): Float32Array =>
     inUnits(values, unit).map((value) => value * unit);
   const [probabilities, backoffs] = [ngrams.probabilities, ngrams.backoffs].map((values) =>
@@ -54,7 +55,8 @@ export function asStored(
   };
 }
 
-export function sectionsOf({ table, languageModel: { ngrams }, settings }: Model): Section[] {
+export function sectionsOf({ table, languageModel, settings }: Model): Section[] {
+  const { ngrams } = languageModel;
   const { pairs, size, width } = table;
   const sizes = {
     ngrams: ngrams.parents.length,
