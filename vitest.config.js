@@ -9,6 +9,7 @@ const project = (name, include, exclude, timeout) => ({
 
 export default defineConfig({
   test: {
+    maxWorkers: '100%',
     projects: [
       project(
         'unit',
