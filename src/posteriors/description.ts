@@ -41,7 +41,7 @@ function check(description: Description, shapes: PartRange[]): void {
   checkChoice('input', input, INPUTS);
   checkChoice('metric', metric, METRICS);
   const rows = checkInteger('rows', endOf(shapes.at(-1)!), 1, MAX_ROWS);
-  if (context.length > 1 || utterances) checkUtterances(utterances!, rows);
+  if (context.length > 1 || utterances !== undefined) checkUtterances(utterances!, rows);
   if (columns) checkColumns([...columns], dim);
   if (!shard) return;
   checkInteger('shard', shard.index, 1, checkInteger('shards', shard.count, 1, MAX_ROWS));
@@ -95,7 +95,12 @@ export function readContents(reader: ModelReader): Contents {
   };
   const parts = shapes.map((shape) => {
     const part = layOutPart(shape, description, buckets);
-    part.read(reader, description.utterances);
+    try {
+      part.read(reader, description.utterances);
+    } catch (error) {
+      part.workspace.release();
+      throw error;
+    }
     return part;
   });
   const { keyBytes } = parts[0].workspace.kernels;

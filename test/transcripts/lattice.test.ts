@@ -124,3 +124,22 @@ test.each([
 ])('bad lattice %# gets a clear error', (content, message) => {
   expect(() => parse(content).map((lattice) => nBest(lattice, 1))).toThrow(message);
 });
+
+test('a lattice far longer than the beam still gives each slot its own posteriors', () => {
+  const shares = Array.from({ length: 3000 }, (_, slot) => 0.55 + 0.4 * Math.sin(slot) ** 2);
+  const arcs = shares.flatMap((share, from) => [
+    { from, to: from + 1, word: `a${from}`, score: Math.log(share) },
+    { from, to: from + 1, word: from % 5 ? `b${from}` : '', score: Math.log(1 - share) },
+  ]);
+  // An unlikely short cut past 500 words.
+  arcs.push({ from: 1000, to: 1500, word: '', score: -400 });
+  const { text, slots, expectedErrors } = confusionNetwork({ nodes: 3001, start: 0, end: 3000, arcs });
+  expect(text).toBe(shares.map((_, slot) => `a${slot}`).join(' '));
+  expect(Math.max(...slots.map(([best], slot) => Math.abs(best.posterior - shares[slot])))).toBeLessThan(
+    1e-6,
+  );
+  expect(expectedErrors).toBeCloseTo(
+    shares.reduce((sum, share) => sum + 1 - share, 0),
+    3,
+  );
+});
