@@ -25,11 +25,12 @@ export function peekText(reader: ByteReader): string {
 export function* readLineBlocks(input: Bytes | ByteReader, eager = false): Generator<string[], void> {
   const reader = openContent(input);
   const encoding = encodingOf(reader);
-  const decoder = new TextDecoder(encoding, { fatal: true });
+  // The decoder would take a mark off the start of every chunk that it begins afresh with.
+  const decoder = new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
   let ending: string | undefined;
   let open = '';
   let line = 1;
-  for (let last = false; !last;) {
+  for (let first = true, last = false; !last; first = false) {
     const size = eager || !ending ? CHUNK : SMALL_CHUNK;
     const waits = !eager || reader.remaining < Infinity;
     const bytes = waits ? reader.takeUpTo(size) : reader.takeSome(size);
@@ -51,6 +52,7 @@ export function* readLineBlocks(input: Bytes | ByteReader, eager = false): Gener
         `line ${formatCount(line)} is not ${encoding.toUpperCase()} text; save the file as UTF-8`,
       );
     }
+    if (first && text[0] === '\ufeff') text = text.slice(1);
     // Among line feeds a lone carriage return is stray white space; without them it ends lines.
     ending ??= text.includes('\n') ? '\n' : /\r[^]/.test(text) ? '\r' : undefined;
     const pieces = text.split(ending ?? '\n');

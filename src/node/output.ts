@@ -1,6 +1,6 @@
 // Writes a file whole or not at all. Libraries for this take the content as one buffer, which caps its size.
 
-import { renameSync, rmSync } from 'node:fs';
+import { type Stats, renameSync, rmSync } from 'node:fs';
 import { type FileHandle, open, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { onExit } from 'signal-exit';
@@ -17,6 +17,11 @@ function named(path: string, error: unknown): never {
   });
 }
 
+/** Devices and pipes cannot be replaced, and standard output may be a file that the shell has open. */
+export function isStream(path: string, stats: Stats): boolean {
+  return !stats.isFile() || /^\/(dev\/(std|fd)|proc\/)/.test(path);
+}
+
 /** A file that replaces `path` on `commit`. Until then, and after a failure or a signal, `path` is as it was. */
 export class OutputFile {
   private constructor(
@@ -29,9 +34,7 @@ export class OutputFile {
     try {
       const existing = await stat(path).catch(() => undefined);
       if (existing?.isDirectory()) throw new EarshotError(`${path}: it is a folder; name a file`);
-      // Devices and pipes cannot be replaced, and standard output may be a file that the shell has open.
-      if (existing && (!existing.isFile() || /^\/(dev\/(std|fd)|proc\/)/.test(path)))
-        return new OutputFile(path, await open(path, 'a'));
+      if (existing && isStream(path, existing)) return new OutputFile(path, await open(path, 'a'));
       const target = existing ? await realpath(path) : path;
       const temporary = join(
         dirname(target),

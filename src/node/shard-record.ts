@@ -7,7 +7,7 @@ import { EarshotError, within } from '../errors.js';
 import { ByteReader } from '../formats/byte-reader.js';
 import type { Shard } from '../types.js';
 import { InputFile, system, withFile } from './input.js';
-import { writeFileAtomic } from './output.js';
+import { isStream, writeFileAtomic } from './output.js';
 
 const RECORD_VERSION = 1;
 export const RECORD_ENDING = '.shard';
@@ -74,7 +74,7 @@ function pathIn(path: string, name: string): string {
 
 /** Marks a result as a finished part. `names` are its files, if it is a folder. A device gets no record. */
 export async function sealPart(path: string, record: ShardRecord, names = ['']): Promise<void> {
-  if (!statSync(pathIn(path, names[0])).isFile() || path.startsWith('/dev/')) return;
+  if (isStream(path, statSync(pathIn(path, names[0])))) return;
   const files = Object.fromEntries(names.map((name) => [name, fingerprint(pathIn(path, name), Infinity)]));
   const stored = JSON.stringify({ version: RECORD_VERSION, ...record, files });
   await writeFileAtomic(recordPath(path), [`${stored}\n${crc32(stored)}\n`]);

@@ -1,8 +1,17 @@
-import { copyFileSync, cpSync, existsSync, readFileSync, readdirSync, rmSync, truncateSync } from 'node:fs';
+import {
+  copyFileSync,
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  readdirSync,
+  rmSync,
+  truncateSync,
+} from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { writeNpy, writeNpz } from 'earshot/formats';
 import fc from 'fast-check';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { misheard, seeded, sentences, speech } from '../../bench/synthetic.js';
 import { shardUtterances } from '../../src/shards.js';
 import { ROOT, fixture, scratch } from '../support/files.js';
@@ -222,6 +231,13 @@ test('a missing, repeated, unfinished or mismatched part is refused by name', ()
   again('plain q.npy -k 2');
   earshot(`${merge} p1.tsv.shard`);
   expect(read('out.tsv')).toBe(earshot('search plain q.npy -k 2'));
+});
+
+test.runIf(existsSync('/dev/shm'))('a part in /dev/shm is a file like any other', () => {
+  const folder = mkdtempSync('/dev/shm/earshot-test-');
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  earshot(`search plain q.npy -k 1 --shard 1/1 -o ${folder}/part`);
+  expect(earshot(`merge ${folder}/part`)).toBe(earshot('search plain q.npy -k 1'));
 });
 
 test('what cannot be sharded is refused at once', () => {

@@ -3,6 +3,7 @@ import {
   predictionTable,
   readClassNames,
   readLabels,
+  readLines,
   readMatrix,
   readUtterances,
 } from 'earshot/formats';
@@ -108,4 +109,10 @@ test('distances are written as toPrecision writes them', () => {
   const lines = [...neighbourTable(neighbours, { separator: ',', firstRow: 2 ** 32 })].join('').split('\n');
   const wanted = Array.from(distances, (value, i) => `${2 ** 32 + i},1,${ids[i]},${value.toPrecision(9)}`);
   expect(wanted.filter((line, i) => line !== lines[i + 1])).toEqual([]);
+});
+
+test('only the first byte-order mark is dropped, wherever a chunk ends', () => {
+  const line = `\ufeff${'x'.repeat(1020)}`;
+  const lines = [...readLines(text(`${line}\n`.repeat(400)))];
+  expect(lines.flatMap((read, i) => (read === line ? [] : i))).toEqual([0]);
 });
