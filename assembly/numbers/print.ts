@@ -1,13 +1,7 @@
 // Search results as ASCII text. Each function writes at an address, and returns the next.
 
 import { Span } from '../span';
-
-const TAB = 9;
-const LINE_FEED = 10;
-const MINUS = 45;
-const POINT = 46;
-const ZERO = 48;
-const LOWER_E = 101;
+import { LINE_FEED, LOWER_E, MINUS, POINT, TAB, ZERO } from './ascii';
 
 function put(at: usize, byte: i32): usize {
   store<u8>(at, byte);

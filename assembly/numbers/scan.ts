@@ -1,15 +1,7 @@
 // Rows of decimal numbers in UTF-8. The text ends with a line feed, and 16 bytes may be read past it.
 
 import { Span } from '../span';
-
-const TAB = 9;
-const LINE_FEED = 10;
-const SPACE = 32;
-const PLUS = 43;
-const COMMA = 44;
-const MINUS = 45;
-const POINT = 46;
-const LOWER_E = 101;
+import { COMMA, LINE_FEED, LOWER_E, MINUS, PLUS, POINT, SPACE, TAB } from './ascii';
 
 /** `powers` has 10^0 up to this. Numbers beyond it are left to the caller. */
 export const MOST_POWER = 128;

@@ -2,7 +2,7 @@
 // all the queries that wait on it.
 
 import { Span } from '../span';
-import { multiplyTwo } from './products';
+import { multiplyTwo, productFloor, rounded } from './products';
 import { UNIT } from './rows';
 import { Query, scoreLeaf } from './scan';
 import { worstDistance } from './top-k';
@@ -12,19 +12,13 @@ import { FAN, Tree } from './tree';
 const LENGTH: f32 = 32000;
 const SCALE: f32 = LENGTH / <f32>UNIT;
 
-/** Unused slots become 0. Adding 2^23 leaves the nearest whole number in the low bits. */
-function rounded(values: v128): v128 {
-  const finite = v128.and(values, f32x4.lt(values, f32x4.splat(Infinity)));
-  return v128.and(
-    f32x4.add(f32x4.mul(finite, f32x4.splat(SCALE)), f32x4.splat(8388608)),
-    i32x4.splat(0xffff),
-  );
+/** Unused slots become 0. */
+function roundSlots(values: v128): v128 {
+  return rounded(v128.and(values, f32x4.lt(values, f32x4.splat(Infinity))), f32x4.splat(SCALE));
 }
 
-/** Rounding moves each value of both rows by about a half, and so their distance by at most the slip. */
 function setFloor(query: Query, dim: i32): void {
-  const reach = 1.001 * SCALE * sqrt(<f64>worstDistance(query.list)) + 1.01 * sqrt(<f64>dim);
-  query.floor = <i32>max(-2e9, (query.square - reach * reach) / 2 - 2);
+  query.floor = productFloor(query.square, SCALE * sqrt(<f64>worstDistance(query.list)), dim);
 }
 
 export function roundQuery(query: Query, dim: i32): void {
@@ -43,8 +37,8 @@ export function roundLeaf(tree: Tree, leaf: i32, lines: Span<i32>): void {
     const values = tree.leafRows(leaf).from(row);
     let squares = i32x4.splat(0);
     for (let c = 0; c < tree.dim; c += 2) {
-      let pair = rounded(values.vector(c * FAN));
-      if (c + 1 < tree.dim) pair = v128.or(pair, i32x4.shl(rounded(values.vector((c + 1) * FAN)), 16));
+      let pair = roundSlots(values.vector(c * FAN));
+      if (c + 1 < tree.dim) pair = v128.or(pair, i32x4.shl(roundSlots(values.vector((c + 1) * FAN)), 16));
       lines.setVector((c / 2 + 3) * FAN + row, pair);
       squares = i32x4.add(squares, i32x4.dot_i16x8_s(pair, pair));
     }

@@ -1,5 +1,19 @@
 // Dot products of 16-bit rows.
 
+/** Adding 2^23 rounds, and moves the whole number into the low bits. */
+export function rounded(values: v128, factor: v128): v128 {
+  return v128.and(f32x4.add(f32x4.mul(values, factor), f32x4.splat(8388608)), i32x4.splat(0x7fff));
+}
+
+/**
+ * What a row's dot product less half its squared length must exceed, for it to be within `distance` of a query of
+ * squared length `square`. Rounding moves each of the `count` values of both by about a half, which is allowed for.
+ */
+export function productFloor(square: i32, distance: f64, count: i32): i32 {
+  const reach = 1.001 * distance + 1.01 * sqrt(<f64>count);
+  return <i32>max(-2e9, (square - reach * reach) / 2 - 2);
+}
+
 function addProduct(sum: v128, a: v128, b: v128): v128 {
   return i32x4.add(sum, i32x4.dot_i16x8_s(a, b));
 }

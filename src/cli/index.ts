@@ -23,7 +23,7 @@ import {
   modeOption,
 } from './options.js';
 import { type PosteriorFileOptions, loadPosteriors } from './posterior-files.js';
-import { checkPaths, print, printJson } from './print.js';
+import { checkModelPath, checkPaths, print, printJson } from './print.js';
 import { showProgress } from './progress.js';
 import { jobOf, shardOption } from './shards.js';
 
@@ -34,7 +34,7 @@ export interface ExemplarOptions extends PosteriorFileOptions {
 }
 
 export function checkExemplarPaths(path: string, options: ExemplarOptions): void {
-  if (options.output === '-') throw new EarshotError('a model goes to a file; name one after -o');
+  checkModelPath(options.output);
   checkPaths([path, options.labels, options.utterances, options.classes], [options.output]);
 }
 

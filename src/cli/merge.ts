@@ -26,12 +26,14 @@ import { type Hits, accuracyOf, accuracyRows } from './accuracy.js';
 import { reportText } from './corpus-report.js';
 import { examples, jsonOption } from './options.js';
 import {
+  checkModelPath,
   checkOverwrites,
   checkPaths,
   deliver,
   formatOf,
   formatTable,
   isStandardOutput,
+  neighbourFormat,
   print,
   printJson,
   separatorFor,
@@ -51,7 +53,7 @@ function isModel(path: string): boolean {
 }
 
 async function mergeIndexes(paths: string[], output?: string): Promise<Outcome> {
-  if (isStandardOutput(output)) throw new EarshotError('a model goes to a file; name one after -o');
+  checkModelPath(output);
   const model = mergeModelFiles(paths);
   await saveModel(output, model);
   const rows = indexOf(model).size;
@@ -87,10 +89,8 @@ function nearestNeighbours(groups: Part[][], format: string): Pieces {
 function joined(groups: Part[][], output?: string): Pieces {
   const parts = groups.flat();
   const [{ kind, format, exemplars }, paths] = [parts[0], parts.map(({ path }) => path)];
-  const wanted = formatOf(output);
   if (kind === 'neighbours') {
-    if (wanted === '.npy')
-      throw new EarshotError(`${output}: ids and distances are two arrays; write .npz or .tsv`);
+    const wanted = neighbourFormat(output);
     const alike = !exemplars && wanted !== '.npz' && parts.every((part) => part.format === wanted);
     return alike ? joinFiles(paths, true) : nearestNeighbours(groups, wanted);
   }
@@ -98,7 +98,7 @@ function joined(groups: Part[][], output?: string): Pieces {
     const confusions = parts.flatMap(({ summary }) => (summary as Hits).confusion ?? []);
     return confusionTable(sumConfusions(confusions), { separator: separatorFor(output) });
   }
-  if (format && format !== wanted && !isStandardOutput(output))
+  if (format && format !== formatOf(output) && !isStandardOutput(output))
     throw new EarshotError(
       `${output}: the parts are ${format} files, and are joined as they are; write ${format}`,
     );

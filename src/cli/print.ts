@@ -23,6 +23,15 @@ export function formatOf(path?: string): string {
   return /^\.(npy|npz|csv|ctm|textgrid)$/.test(extensionOf(path)) ? extensionOf(path) : '.tsv';
 }
 
+export function neighbourFormat(path?: string): string {
+  if (formatOf(path) !== '.npy') return formatOf(path);
+  throw new EarshotError(`${path}: ids and distances are two arrays; write .npz or .tsv`);
+}
+
+export function checkModelPath(path?: string): asserts path is string {
+  if (isStandardOutput(path)) throw new EarshotError('a model goes to a file; name one after -o');
+}
+
 export function separatorFor(path?: string): string {
   return extensionOf(path) === '.csv' ? ',' : '\t';
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { EarshotError, within } from '../errors.js';
+import { within } from '../errors.js';
 import { writeNeighbours } from '../formats/neighbour-files.js';
 import { displayName } from '../node/input.js';
 import { loadIndex } from '../node/models.js';
@@ -18,7 +18,7 @@ import {
   threadsOption,
 } from './options.js';
 import { type PosteriorFileOptions, loadIds, loadPosteriors } from './posterior-files.js';
-import { checkPaths, deliver, formatOf, isStandardOutput, printJson } from './print.js';
+import { checkPaths, deliver, formatOf, isStandardOutput, neighbourFormat, printJson } from './print.js';
 import { showProgress } from './progress.js';
 import { jobOf, seal, shardOption } from './shards.js';
 import { threadsFor } from './threads.js';
@@ -49,8 +49,7 @@ function recordOf(
 
 async function run(modelPath: string, path: string, options: Options): Promise<void> {
   const { output } = options;
-  if (formatOf(output) === '.npy')
-    throw new EarshotError(`${output}: ids and distances are two arrays; write .npz or .tsv`);
+  const format = neighbourFormat(output);
   const files = { queries: path, utterances: options.utterances, among: options.among };
   checkPaths([modelPath, ...Object.values(files)], [output]);
   const index = loadIndex(modelPath);
@@ -82,7 +81,7 @@ async function run(modelPath: string, path: string, options: Options): Promise<v
     return printJson({ ...summary, ids: byQuery(ids), distances: byQuery(distances) });
   }
   const { firstRow = 0 } = queries;
-  await deliver([output, writeNeighbours(neighbours, formatOf(output), firstRow)]);
+  await deliver([output, writeNeighbours(neighbours, format, firstRow)]);
   if (record)
     await seal(output, { ...record, summary: { start: firstRow, end: firstRow + counts.length, k } });
   if (options.json) printJson(summary);

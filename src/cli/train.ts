@@ -12,7 +12,7 @@ import { LanguageModel } from '../translation/language-model.js';
 import { PhraseTable } from '../translation/phrase-table.js';
 import { type Corpus, type TrainOptions, type TrainingReport, train } from '../translation/train.js';
 import { choiceOption, examples, integerOption, jsonOption } from './options.js';
-import { type Result, checkPaths, deliver, formatTable, print, printJson } from './print.js';
+import { checkModelPath, type Result, checkPaths, deliver, formatTable, print, printJson } from './print.js';
 import { showProgress } from './progress.js';
 import { addSearchOptions } from './search-settings.js';
 
@@ -90,7 +90,7 @@ async function run(path: string | undefined, options: Options): Promise<void> {
     monolingual = [],
   } = options;
   const { phraseTable, arpa, output, writePhraseTable, writeArpa } = options;
-  if (output === '-') throw new EarshotError('a model goes to a file; name one after -o');
+  checkModelPath(output);
   if (!devSource !== (devTarget.length === 0))
     throw new EarshotError('--dev-source and --dev-target go together; give both');
   const corpora = [path, second].flatMap((name) => (name ? corpusFiles(name) : []));

@@ -53,8 +53,8 @@ export function openParts(paths: readonly string[]): Part[][] {
   return groups;
 }
 
-function* restOf(path: string, skip?: (reader: ByteReader) => unknown): Generator<Uint8Array> {
-  yield* streamFile(path, function* (source) {
+function restOf(path: string, skip?: (reader: ByteReader) => unknown): Generator<Uint8Array> {
+  return streamFile(path, function* (source) {
     const reader = new ByteReader(source);
     skip?.(reader);
     while (reader.remaining > 0) {

@@ -80,14 +80,10 @@ export async function sealPart(path: string, record: ShardRecord, names = ['']):
   await writeFileAtomic(recordPath(path), [`${stored}\n${crc32(stored)}\n`]);
 }
 
-export function hasRecord(path: string): boolean {
-  return existsSync(recordPath(path));
-}
-
 /** Checks that the part is as its shard left it. */
 export function openPart(path: string): Part {
   within(path, () => system(() => statSync(path)));
-  if (!hasRecord(path)) {
+  if (!existsSync(recordPath(path))) {
     throw new EarshotError(
       `${path}: it is no finished shard, since ${recordPath(path)} is missing; run it with --shard and -o, and keep the two together`,
     );

@@ -74,8 +74,9 @@ export class KnnClassifier<L extends Label = Label> {
     labels: LabelList<L>,
     options: FitOptions,
   ): (index: PosteriorIndex) => KnnClassifier<L> {
-    const settings = settle(options, toOffsets(options.context));
-    checkMode(settings.mode, toOffsets(options.context), options.exemplarShard !== undefined);
+    const context = toOffsets(options.context);
+    const settings = settle(options, context);
+    checkMode(settings.mode, context, options.exemplarShard !== undefined);
     const { classes, codes } = encodeLabels(labels, rowCount(matrix));
     if (settings.mix > 0) requireColumns(classes, matrix.dim, matrix.columns);
     if (settings.spread > 0) requireUtterances(matrix);

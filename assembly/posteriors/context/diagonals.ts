@@ -6,7 +6,7 @@
 
 import { Span } from '../../span';
 import { laneBits } from '../../lanes';
-import { multiplyTwo } from '../products';
+import { multiplyTwo, productFloor } from '../products';
 import { neighbourKey, offer, worstDistance } from '../top-k';
 import { Frames, coarseToTrue, trueDistance } from './frames';
 import { Window } from './window';
@@ -30,10 +30,8 @@ function floorOf(window: Window, query: i32, k: i32): i32 {
   const worst = worstDistance(window.list(query, k));
   // Rows come in order of id, so a tie loses.
   if (worst == 0) return i32.MAX_VALUE;
-  // Rounding moves each value of both rows by at most a half, and so their distance by at most this slip.
-  const slip = 1.01 * sqrt(<f64>(frames.dim * frames.offsetCount));
-  const reach = 1.001 * sqrt(worst / coarseToTrue(frames)) + slip;
-  return <i32>max(-2e9, (frames.squares[frames.lead + query] - reach * reach) / 2 - 2);
+  const distance = sqrt(worst / coarseToTrue(frames));
+  return productFloor(frames.squares[frames.lead + query], distance, frames.dim * frames.offsetCount);
 }
 
 export function startScan(window: Window, diagonals: Diagonals, count: i32, k: i32): void {

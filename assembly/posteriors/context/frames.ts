@@ -6,6 +6,7 @@
 
 import { Span } from '../../span';
 import { floatSum, integerSum } from '../../lanes';
+import { rounded } from '../products';
 import { UNIT, toUnit } from '../rows';
 
 @unmanaged
@@ -55,11 +56,6 @@ export function squaredLength(values: Span<i16>, count: i32): i32 {
   for (let c = 0; c < count; c += 8)
     sum = i32x4.add(sum, i32x4.dot_i16x8_s(values.vector(c), values.vector(c)));
   return integerSum(sum);
-}
-
-function rounded(values: v128, factor: v128): v128 {
-  // Adding 2^23 rounds, and moves the whole number into the low bits.
-  return v128.and(f32x4.add(f32x4.mul(values, factor), f32x4.splat(8388608)), i32x4.splat(0x7fff));
 }
 
 /** Works out all else from the units of one utterance: the frames from `start` up to `end`. */

@@ -1,0 +1,9 @@
+export const TAB = 9;
+export const LINE_FEED = 10;
+export const SPACE = 32;
+export const PLUS = 43;
+export const COMMA = 44;
+export const MINUS = 45;
+export const POINT = 46;
+export const ZERO = 48;
+export const LOWER_E = 101;
