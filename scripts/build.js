@@ -9,7 +9,7 @@ import { build } from 'esbuild';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
-const MODULES = ['numbers', 'posteriors', 'text', 'translation'];
+const MODULES = ['formats', 'search', 'text', 'translation'];
 const WORKERS = { worker: 'src/parallel/worker.ts', 'corpus-worker': 'src/node/corpus-worker.ts' };
 
 /** All other libraries are bundled, so that a plain page needs no import map. DruidJS is LGPL, and must stay replaceable. */
@@ -108,7 +108,7 @@ const bundles = [
         .map((path) => [path.slice(2) || 'index', `src/${path}/index.ts`]),
     ),
     // Every entry then reaches these small files, which so land in one chunk. Each chunk costs Node a millisecond.
-    inject: ['src/errors.ts', 'src/segments.ts', 'src/formats/model-file.ts'],
+    inject: ['src/core/errors.ts', 'src/frames/segments.ts', 'src/core/model-file.ts'],
     external: ['node:*', 'signal-exit', ...PLOTTING],
   }),
   await build({

@@ -1,30 +1,30 @@
-export { EarshotError } from './errors.js';
-export type { LevelStatistics } from './posteriors/buckets.js';
-export { type FitOptions, KnnClassifier, type PredictOptions } from './posteriors/classifier.js';
-export type { Context } from './posteriors/context/offsets.js';
-export type { Confusion, Evaluation } from './posteriors/evaluation.js';
-export type { Ids } from './posteriors/ids.js';
-export type { LabelList } from './posteriors/labels.js';
-export type { Rows } from './posteriors/matrix.js';
-export type { Neighbours } from './posteriors/neighbours.js';
+export { EarshotError, type ErrorCode } from './core/errors.js';
+export type { LevelStatistics } from './search/buckets.js';
+export { type FitOptions, KnnClassifier, type PredictOptions } from './classify/classifier.js';
+export type { Context } from './frames/context.js';
+export type { Confusion, Evaluation } from './classify/evaluation.js';
+export type { Ids } from './search/ids.js';
+export type { LabelList } from './classify/labels.js';
+export type { Rows } from './frames/matrix.js';
+export type { Neighbours } from './search/neighbours.js';
 export {
   type AddOptions,
   type BuildOptions,
   PosteriorIndex,
   type SearchCost,
   type SearchOptions,
-} from './posteriors/posterior-index.js';
-export type { Input, SearchMetric } from './posteriors/row-buffer.js';
-export type { Mode } from './posteriors/searcher.js';
-export type { ParseMethod } from './posteriors/parsing/frame-voter.js';
-export { type Parsed, type ParserOptions, SegmentParser } from './posteriors/parsing/parser.js';
-export type { ParserSettings, ParserValidation } from './posteriors/parsing/validate.js';
-export { labelRuns } from './segments.js';
-export { quantize } from './posteriors/quantize.js';
-export type { FoldOptions, FoldUnit } from './posteriors/tuning/folds.js';
-export { type Candidate, type TuneOptions, type Tuning, tune } from './posteriors/tuning/tune.js';
-export type { Weights } from './posteriors/vote.js';
-export type { VoteOptions } from './posteriors/vote-settings.js';
+} from './search/posterior-index.js';
+export type { Input, SearchMetric } from './frames/row-buffer.js';
+export type { Mode } from './search/searcher.js';
+export type { ParseMethod } from './classify/parsing/frame-voter.js';
+export { type Parsed, type ParserOptions, SegmentParser } from './classify/parsing/parser.js';
+export type { ParserSettings, ParserValidation } from './classify/parsing/validate.js';
+export { labelRuns } from './frames/segments.js';
+export { quantize } from './search/quantize.js';
+export type { FoldOptions, FoldUnit } from './classify/tuning/folds.js';
+export { type Candidate, type TuneOptions, type Tuning, tune } from './classify/tuning/tune.js';
+export type { Weights } from './classify/vote.js';
+export type { VoteOptions } from './classify/vote-settings.js';
 export type {
   Label,
   Labels,
@@ -37,7 +37,7 @@ export type {
   Segment,
   TimedText,
   Utterance,
-} from './types.js';
+} from './core/types.js';
 
 export { type BleuOptions, type BleuScore, bleu } from './metrics/bleu.js';
 export {

@@ -3,23 +3,26 @@ import { join, posix } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from './support/files.js';
 
-/** What each folder of src/ may import, as in docs/architecture.md. '' is the files at the top. */
+/** What each folder of src/ may import, as in docs/architecture.md. */
 const BELOW = {
-  '': [],
-  wasm: [''],
-  formats: ['wasm'],
-  plots: [''],
-  text: ['formats'],
+  core: [],
+  wasm: ['core'],
+  frames: ['wasm'],
+  search: ['frames'],
+  classify: ['search'],
+  text: ['wasm'],
   metrics: ['text'],
   transcripts: ['metrics'],
-  translation: ['transcripts'],
-  posteriors: ['formats'],
-  parallel: ['translation', 'posteriors'],
+  formats: ['frames', 'transcripts'],
+  lm: ['formats'],
+  translation: ['lm'],
+  plots: ['core'],
+  parallel: ['translation', 'classify'],
   node: ['parallel'],
   cli: ['node', 'plots'],
 };
 const reaches = (from, to) => from === to || BELOW[from].some((next) => reaches(next, to));
-const folderOf = (file) => (file.includes('/') ? file.split('/')[0] : '');
+const folderOf = (file) => file.split('/')[0];
 
 const imports = readdirSync(join(ROOT, 'src'), { recursive: true })
   .map((file) => file.replaceAll('\\', '/'))

@@ -1,7 +1,7 @@
 // Each WebAssembly kernel against the same loop in plain JavaScript.
 
 import { PosteriorIndex } from 'earshot';
-import { posteriorModule } from '../../src/wasm/posteriors.js';
+import { posteriorModule } from '../../src/wasm/search.js';
 import * as plain from '../baseline/posteriors.js';
 import { loadPosteriors } from '../data.js';
 import { type Table, measure } from '../measure.js';

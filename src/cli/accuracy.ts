@@ -1,7 +1,7 @@
 // The accuracy of `classify`, from one run or from the shards of one.
 
-import { formatCount } from '../errors.js';
-import type { Confusion, Evaluation } from '../posteriors/evaluation.js';
+import { formatCount } from '../core/errors.js';
+import type { Confusion, Evaluation } from '../classify/evaluation.js';
 import { percent } from './print.js';
 
 /** Counts of queries. */

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { EarshotError, formatCount, quote, within } from '../errors.js';
+import { EarshotError, formatCount, quote, within } from '../core/errors.js';
 import { displayName } from '../node/input.js';
 import { loadModel, saveModel } from '../node/models.js';
 import { loadLabels } from '../node/posteriors.js';
-import { KnnClassifier, indexOf } from '../posteriors/classifier.js';
-import type { AddOptions } from '../posteriors/posterior-index.js';
-import type { Label } from '../types.js';
+import { KnnClassifier, indexOf } from '../classify/classifier.js';
+import type { AddOptions } from '../search/posterior-index.js';
+import type { Label } from '../core/types.js';
 import { type ExemplarOptions, checkExemplarPaths } from './index.js';
 import {
   MATRIX_FORMATS,

@@ -1,18 +1,18 @@
 import type { Command } from 'commander';
-import { EarshotError, formatCount, within } from '../errors.js';
-import { type NpyValues, writeNpy } from '../formats/npy.js';
-import { confusionTable, inPieces, predictionTable, probabilityTable } from '../formats/results.js';
+import { EarshotError, formatCount, within } from '../core/errors.js';
+import { type NpyValues, writeNpy } from '../formats/posteriors/npy.js';
+import { confusionTable, inPieces, predictionTable, probabilityTable } from '../formats/results/tables.js';
 import { displayName } from '../node/input.js';
 import { loadClassifier } from '../node/models.js';
 import type { Pieces } from '../node/output.js';
 import { loadLabels } from '../node/posteriors.js';
 import type { Job } from '../node/shard-record.js';
 import type { ThreadOptions } from '../parallel/pool.js';
-import type { KnnClassifier, PredictOptions } from '../posteriors/classifier.js';
-import { type Evaluation, evaluate, sumConfusions } from '../posteriors/evaluation.js';
-import { orderColumns, rowCount } from '../posteriors/matrix.js';
-import { labelRuns, shiftRanges } from '../segments.js';
-import type { Label, Matrix } from '../types.js';
+import type { KnnClassifier, PredictOptions } from '../classify/classifier.js';
+import { type Evaluation, evaluate, sumConfusions } from '../classify/evaluation.js';
+import { orderColumns, rowCount } from '../frames/matrix.js';
+import { labelRuns, shiftRanges } from '../frames/segments.js';
+import type { Label, Matrix } from '../core/types.js';
 import { accuracyRows, hitsOf } from './accuracy.js';
 import {
   MATRIX_FORMATS,

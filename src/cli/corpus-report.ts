@@ -1,4 +1,4 @@
-import { formatCount } from '../errors.js';
+import { formatCount } from '../core/errors.js';
 import type { CorpusReport } from '../transcripts/corpus-report.js';
 import { formatTable, percent, printable } from './print.js';
 

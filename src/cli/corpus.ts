@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
-import { EarshotError } from '../errors.js';
+import { EarshotError } from '../core/errors.js';
 import { corpusPaths, writeCorpus } from '../node/corpus.js';
 import { sealPart } from '../node/shard-record.js';
 import { openTalks } from '../node/talks.js';

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
-import { EarshotError, formatCount, within } from '../errors.js';
+import { EarshotError, formatCount, within } from '../core/errors.js';
 import { displayName } from '../node/input.js';
 import { saveModel } from '../node/models.js';
 import { loadLabels } from '../node/posteriors.js';
-import { type FitOptions, KnnClassifier } from '../posteriors/classifier.js';
-import { MAX_ROWS } from '../posteriors/description.js';
-import { MAX_DIM } from '../posteriors/matrix.js';
-import { PosteriorIndex } from '../posteriors/posterior-index.js';
-import { METRICS } from '../posteriors/row-buffer.js';
+import { type FitOptions, KnnClassifier } from '../classify/classifier.js';
+import { MAX_ROWS } from '../search/description.js';
+import { MAX_DIM } from '../frames/matrix.js';
+import { PosteriorIndex } from '../search/posterior-index.js';
+import { METRICS } from '../frames/row-buffer.js';
 import { describeModel } from './info.js';
 import {
   MATRIX_FORMATS,

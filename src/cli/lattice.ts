@@ -1,13 +1,13 @@
 import { type Command, Option } from 'commander';
-import { EarshotError, within } from '../errors.js';
-import { writeNbest } from '../formats/nbest.js';
-import { inPieces } from '../formats/results.js';
+import { EarshotError, within } from '../core/errors.js';
+import { writeNbest } from '../formats/transcripts/nbest.js';
+import { inPieces } from '../formats/results/tables.js';
 import { displayName } from '../node/input.js';
 import { streamPieces } from '../node/transcripts.js';
 import { confusionNetwork } from '../transcripts/confusion-network.js';
 import { DECODINGS, type DecodeOptions, decodeLattice } from '../transcripts/decode.js';
 import { MOST_PATHS, nBest } from '../transcripts/lattice.js';
-import type { Lattice } from '../types.js';
+import type { Lattice } from '../core/types.js';
 import { choiceOption, examples, integerOption } from './options.js';
 import { checkPaths, deliver } from './print.js';
 import { scaleOption } from './transcript-files.js';

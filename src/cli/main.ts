@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { EarshotError } from '../errors.js';
+import { EarshotError } from '../core/errors.js';
 import { explain } from '../node/input.js';
 import { endProgress } from './progress.js';
 

@@ -1,11 +1,11 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { EarshotError, formatCount, within } from '../errors.js';
-import { ByteReader, latin1 } from '../formats/byte-reader.js';
-import { MODEL_MAGIC } from '../formats/model-file.js';
-import { writeNeighbours } from '../formats/neighbour-files.js';
-import { confusionTable } from '../formats/results.js';
+import { EarshotError, formatCount, within } from '../core/errors.js';
+import { ByteReader, latin1 } from '../core/byte-reader.js';
+import { MODEL_MAGIC } from '../core/model-file.js';
+import { writeNeighbours } from '../formats/results/neighbours.js';
+import { confusionTable } from '../formats/results/tables.js';
 import { system, withFile } from '../node/input.js';
 import {
   type SearchSummary,
@@ -18,9 +18,9 @@ import {
 import { saveModel } from '../node/models.js';
 import type { Pieces } from '../node/output.js';
 import { type Part, RECORD_ENDING } from '../node/shard-record.js';
-import { sumConfusions } from '../posteriors/evaluation.js';
-import { indexOf } from '../posteriors/classifier.js';
-import { allocateNeighbours } from '../posteriors/neighbours.js';
+import { sumConfusions } from '../classify/evaluation.js';
+import { indexOf } from '../classify/classifier.js';
+import { allocateNeighbours } from '../search/neighbours.js';
 import { type StoredCounts, reportOfShards } from '../transcripts/corpus-report.js';
 import { type Hits, accuracyOf, accuracyRows } from './accuracy.js';
 import { reportText } from './corpus-report.js';

@@ -1,15 +1,15 @@
 // Options that several commands share.
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { formatCount } from '../errors.js';
+import { formatCount } from '../core/errors.js';
 import { parseNumber } from '../formats/numbers.js';
 import { MOST_THREADS } from '../parallel/pool.js';
-import { type Context, toOffsets } from '../posteriors/context/offsets.js';
-import { MAX_K } from '../posteriors/neighbours.js';
-import { MODES } from '../posteriors/searcher.js';
-import { INPUTS } from '../posteriors/row-buffer.js';
-import { FOLD_UNITS } from '../posteriors/tuning/folds.js';
-import { MAX_SPREAD, WEIGHTS } from '../posteriors/vote.js';
+import { type Context, toOffsets } from '../frames/context.js';
+import { MAX_K } from '../search/neighbours.js';
+import { MODES } from '../search/searcher.js';
+import { INPUTS } from '../frames/row-buffer.js';
+import { FOLD_UNITS } from '../classify/tuning/folds.js';
+import { MAX_SPREAD, WEIGHTS } from '../classify/vote.js';
 
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { EarshotError, formatCount, within } from '../errors.js';
+import { EarshotError, formatCount, within } from '../core/errors.js';
 import { displayName } from '../node/input.js';
 import { loadSegments } from '../node/segments.js';
-import { PARSE_METHODS } from '../posteriors/parsing/frame-voter.js';
-import { type Parsed, type ParserOptions, SegmentParser } from '../posteriors/parsing/parser.js';
-import { labelRuns } from '../segments.js';
-import type { Label, Segment } from '../types.js';
+import { PARSE_METHODS } from '../classify/parsing/frame-voter.js';
+import { type Parsed, type ParserOptions, SegmentParser } from '../classify/parsing/parser.js';
+import { labelRuns } from '../frames/segments.js';
+import type { Label, Segment } from '../core/types.js';
 import {
   MATRIX_FORMATS,
   addFoldOptions,

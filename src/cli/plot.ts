@@ -1,18 +1,18 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { EarshotError, formatCount, quote, within } from '../errors.js';
-import { readClassNames } from '../formats/label-table.js';
+import { EarshotError, formatCount, quote, within } from '../core/errors.js';
+import { readClassNames } from '../formats/posteriors/label-table.js';
 import { displayName, withFile } from '../node/input.js';
 import { loadIndex } from '../node/models.js';
 import { loadLabels } from '../node/posteriors.js';
 import { loadSegments } from '../node/segments.js';
 import type * as Plots from '../plots/index.js';
-import { confusionOf, matchClasses } from '../posteriors/evaluation.js';
-import { encodeLabels } from '../posteriors/labels.js';
-import { rowCount, takeRows } from '../posteriors/matrix.js';
-import { quantize, toProbabilities } from '../posteriors/quantize.js';
-import type { Input } from '../posteriors/row-buffer.js';
-import { labelRuns } from '../segments.js';
-import type { Label, Matrix, RowRange, Segment } from '../types.js';
+import { confusionOf, matchClasses } from '../classify/evaluation.js';
+import { encodeLabels } from '../classify/labels.js';
+import { rowCount, takeRows } from '../frames/matrix.js';
+import { quantize, toProbabilities } from '../search/quantize.js';
+import type { Input } from '../frames/row-buffer.js';
+import { labelRuns } from '../frames/segments.js';
+import type { Label, Matrix, RowRange, Segment } from '../core/types.js';
 import {
   MATRIX_FORMATS,
   addSegmentOptions,

@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
-import { within } from '../errors.js';
-import { readClassNames } from '../formats/label-table.js';
-import { readUtterances } from '../formats/utterance-table.js';
+import { within } from '../core/errors.js';
+import { readClassNames } from '../formats/posteriors/label-table.js';
+import { readUtterances } from '../formats/posteriors/utterance-table.js';
 import { displayName, withFile } from '../node/input.js';
 import { loadIdList, loadMatrix } from '../node/posteriors.js';
-import { checkColumns, checkUtterances, rowCount, toMatrix } from '../posteriors/matrix.js';
-import type { PosteriorIndex } from '../posteriors/posterior-index.js';
-import { shiftRanges } from '../segments.js';
-import { shardRange, shardUtterances } from '../shards.js';
-import type { Matrix, RowRange, Shard, Utterance } from '../types.js';
+import { checkColumns, checkUtterances, rowCount, toMatrix } from '../frames/matrix.js';
+import type { PosteriorIndex } from '../search/posterior-index.js';
+import { shiftRanges } from '../frames/segments.js';
+import { shardRange, shardUtterances } from '../node/shards.js';
+import type { Matrix, RowRange, Shard, Utterance } from '../core/types.js';
 import { showProgress } from './progress.js';
 
 export interface PosteriorFileOptions {

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { accessSync, constants, statSync } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
 import stringWidth from 'string-width';
-import { EarshotError, within } from '../errors.js';
+import { EarshotError, within } from '../core/errors.js';
 import { system } from '../node/input.js';
 import { type Pieces, writeFilesAtomic } from '../node/output.js';
 import { parseSpecifier } from '../node/posteriors.js';

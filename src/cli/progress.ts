@@ -1,7 +1,7 @@
 // One progress bar on standard error, on a terminal only, and only once work has proved long.
 
 import { SingleBar } from 'cli-progress';
-import type { Progress } from '../types.js';
+import type { Progress } from '../core/types.js';
 
 const QUIET_MS = 400;
 const REDRAW_MS = 100;

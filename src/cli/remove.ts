@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { formatCount } from '../errors.js';
+import { formatCount } from '../core/errors.js';
 import { loadModel, saveModel } from '../node/models.js';
-import { indexOf } from '../posteriors/classifier.js';
+import { indexOf } from '../classify/classifier.js';
 import { type ExemplarOptions, checkExemplarPaths } from './index.js';
 import { ID_FORMATS, changedModelOption, examples, jsonOption } from './options.js';
 import { loadIds } from './posterior-files.js';

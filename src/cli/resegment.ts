@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { formatCount } from '../errors.js';
-import { inPieces } from '../formats/results.js';
+import { formatCount } from '../core/errors.js';
+import { inPieces } from '../formats/results/tables.js';
 import { formatCell } from '../formats/table.js';
 import type { Pieces } from '../node/output.js';
 import type { Resegmented } from '../transcripts/resegment.js';

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { EarshotError, formatCount, within } from '../errors.js';
-import { inPieces } from '../formats/results.js';
+import { EarshotError, formatCount, within } from '../core/errors.js';
+import { inPieces } from '../formats/results/tables.js';
 import { type BleuScore, SMOOTHINGS, bleu } from '../metrics/bleu.js';
 import {
   type BootstrapInput,

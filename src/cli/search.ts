@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { within } from '../errors.js';
-import { writeNeighbours } from '../formats/neighbour-files.js';
+import { within } from '../core/errors.js';
+import { writeNeighbours } from '../formats/results/neighbours.js';
 import { displayName } from '../node/input.js';
 import { loadIndex } from '../node/models.js';
 import type { ShardRecord } from '../node/shard-record.js';
 import type { ThreadOptions } from '../parallel/pool.js';
-import type { PosteriorIndex, SearchOptions } from '../posteriors/posterior-index.js';
+import type { PosteriorIndex, SearchOptions } from '../search/posterior-index.js';
 import {
   MATRIX_FORMATS,
   addUtteranceOptions,

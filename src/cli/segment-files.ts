@@ -1,11 +1,11 @@
 // Segments as a command's result.
 
-import { EarshotError } from '../errors.js';
-import { inPieces } from '../formats/results.js';
-import { type SegmentFileOptions, writeSegments } from '../formats/segment-files.js';
+import { EarshotError } from '../core/errors.js';
+import { inPieces } from '../formats/results/tables.js';
+import { type SegmentFileOptions, writeSegments } from '../formats/segments/write.js';
 import { fileNameOf } from '../node/segments.js';
-import { utteranceAt } from '../segments.js';
-import type { Matrix, Segment } from '../types.js';
+import { utteranceAt } from '../frames/segments.js';
+import type { Matrix, Segment } from '../core/types.js';
 import { wholeUtterance } from './posterior-files.js';
 import { type Result, checkOverwrites, extensionOf, separatorFor } from './print.js';
 

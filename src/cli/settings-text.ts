@@ -1,6 +1,6 @@
 // Settings as reports show them.
 
-import type { FoldUnit } from '../posteriors/tuning/folds.js';
+import type { FoldUnit } from '../classify/tuning/folds.js';
 
 export function formatContext(context: readonly number[]): string {
   if (context.length === 1) return 'none';

@@ -3,7 +3,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { parseSpecifier } from '../node/posteriors.js';
 import { type Job, type ShardRecord, fingerprint, sealPart } from '../node/shard-record.js';
-import type { Shard } from '../types.js';
+import type { Shard } from '../core/types.js';
 import { isStandardOutput } from './print.js';
 
 const MOST_SHARDS = 1_000_000;

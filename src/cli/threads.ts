@@ -2,10 +2,10 @@
 
 import { type ThreadOptions, coreCount } from '../parallel/pool.js';
 import { leastShare } from '../parallel/shares.js';
-import { rowCount } from '../posteriors/matrix.js';
-import type { PosteriorIndex } from '../posteriors/posterior-index.js';
-import type { Mode } from '../posteriors/searcher.js';
-import type { Matrix } from '../types.js';
+import { rowCount } from '../frames/matrix.js';
+import type { PosteriorIndex } from '../search/posterior-index.js';
+import type { Mode } from '../search/searcher.js';
+import type { Matrix } from '../core/types.js';
 
 /** A worker repays its start with about this many of the least shares. */
 const SHARES_A_THREAD = 8;

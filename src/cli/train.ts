@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { EarshotError, formatCount, within } from '../errors.js';
-import { MOST_ORDER } from '../formats/arpa.js';
-import { LONGEST_PHRASE } from '../formats/moses.js';
-import { formatBytes } from '../memory.js';
+import { EarshotError, formatCount, within } from '../core/errors.js';
+import { MOST_ORDER } from '../formats/models/arpa.js';
+import { LONGEST_PHRASE } from '../formats/models/moses.js';
+import { formatBytes } from '../core/memory.js';
 import { displayName, withFile } from '../node/input.js';
 import { corpusFiles, loadCorpus, loadLines, loadParallel } from '../node/translation.js';
 import { MOST_BEST } from '../translation/decoder.js';

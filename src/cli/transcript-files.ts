@@ -1,8 +1,8 @@
 // The reference and hypothesis files of `resegment` and `score`, and their options.
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { within } from '../errors.js';
-import { TRANSCRIPT_FORMATS, type TranscriptFormat } from '../formats/transcript.js';
+import { within } from '../core/errors.js';
+import { TRANSCRIPT_FORMATS, type TranscriptFormat } from '../formats/transcripts/read.js';
 import { displayName } from '../node/input.js';
 import { loadDocumentIds, loadTranscript, stemOf } from '../node/transcripts.js';
 import { UNITS, type Unit } from '../text/words.js';
@@ -15,7 +15,7 @@ import {
   toLines,
 } from '../transcripts/pairing.js';
 import { type Resegmented, resegment } from '../transcripts/resegment.js';
-import type { Piece } from '../types.js';
+import type { Piece } from '../core/types.js';
 import { choiceOption } from './options.js';
 import { showProgress } from './progress.js';
 

@@ -1,6 +1,6 @@
 // What `earshot info` says of a translation model.
 
-import { formatCount } from '../errors.js';
+import { formatCount } from '../core/errors.js';
 import { loadTranslator } from '../node/translation.js';
 import { formatTable, print, printJson } from './print.js';
 

@@ -1,14 +1,14 @@
 import { type Command, Option } from 'commander';
-import { formatCount, within } from '../errors.js';
+import { formatCount, within } from '../core/errors.js';
 import { displayName } from '../node/input.js';
 import { saveModel } from '../node/models.js';
 import { loadLabels } from '../node/posteriors.js';
 import { type ThreadOptions, coreCount } from '../parallel/pool.js';
-import type { Context } from '../posteriors/context/offsets.js';
-import { MAX_K } from '../posteriors/neighbours.js';
-import { METRICS } from '../posteriors/row-buffer.js';
-import { type TuneOptions, type TuningReport, tune } from '../posteriors/tuning/tune.js';
-import { MAX_SPREAD } from '../posteriors/vote.js';
+import type { Context } from '../frames/context.js';
+import { MAX_K } from '../search/neighbours.js';
+import { METRICS } from '../frames/row-buffer.js';
+import { type TuneOptions, type TuningReport, tune } from '../classify/tuning/tune.js';
+import { MAX_SPREAD } from '../classify/vote.js';
 import { addExemplarOptions, checkExemplarPaths, type ExemplarOptions } from './index.js';
 import {
   addFoldOptions,

@@ -1,7 +1,7 @@
 import { Gunzip } from 'fflate';
-import { EarshotError } from '../errors.js';
-import { ByteReader, type Bytes, latin1, viewOf } from './byte-reader.js';
-import { type Checksum, crc32 } from './checksum.js';
+import { EarshotError } from '../core/errors.js';
+import { ByteReader, type Bytes, latin1, viewOf } from '../core/byte-reader.js';
+import { type Checksum, crc32 } from '../core/checksum.js';
 
 /** Small, since deflate may swell it a thousandfold. */
 const PIECE = 2 ** 14;

@@ -1,8 +1,8 @@
 // Text, a line at a time: UTF-8, or UTF-16 with a byte-order mark.
 
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { EarshotError, formatCount } from '../errors.js';
-import { type ByteReader, type Bytes, CHUNK } from './byte-reader.js';
+import { EarshotError, formatCount } from '../core/errors.js';
+import { type ByteReader, type Bytes, CHUNK } from '../core/byte-reader.js';
 import { openContent } from './gzip.js';
 
 const LONGEST_LINE = 2 ** 28;

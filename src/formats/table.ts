@@ -1,8 +1,8 @@
 // Delimited text as people and spreadsheets save it: rows of trimmed cells, without the blank ones.
 
 import Papa from 'papaparse';
-import { EarshotError, formatCount } from '../errors.js';
-import type { ByteReader, Bytes } from './byte-reader.js';
+import { EarshotError, formatCount } from '../core/errors.js';
+import type { ByteReader, Bytes } from '../core/byte-reader.js';
 import { readLines } from './lines.js';
 
 const SAMPLE_LINES = 40;

@@ -1,6 +1,6 @@
 // BLEU (Papineni et al. 2002), equal to sacreBLEU's.
 
-import { checkChoice } from '../errors.js';
+import { checkChoice } from '../core/options.js';
 import { Lexicon } from '../text/lexicon.js';
 import { textModule } from '../wasm/text.js';
 import { countMatches, lineLengths } from './ngrams.js';

@@ -1,6 +1,6 @@
 // Confidence intervals and the paired test by bootstrap resampling of lines (Koehn 2004).
 
-import { checkChoice, checkInteger } from '../errors.js';
+import { checkChoice, checkInteger } from '../core/options.js';
 import { textModule } from '../wasm/text.js';
 import { type BleuOptions, bleuStatistics } from './bleu.js';
 import { chrfStatistics } from './chrf.js';

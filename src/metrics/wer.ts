@@ -1,6 +1,7 @@
 // Word and character error rates.
 
-import { EarshotError, checkChoice, checkInteger } from '../errors.js';
+import { EarshotError } from '../core/errors.js';
+import { checkChoice, checkInteger } from '../core/options.js';
 import { type Edit, editOf } from '../text/edit-distance.js';
 import { Lexicon, lineStarts } from '../text/lexicon.js';
 import { alignPairs, eachStep } from '../text/pairs.js';

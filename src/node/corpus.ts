@@ -3,14 +3,14 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { within } from '../errors.js';
+import { within } from '../core/errors.js';
 import { corpusSettings, runCorpus, talkBatches } from '../parallel/corpus.js';
 import { Pool, type ThreadOptions, coreCount, threadCount } from '../parallel/pool.js';
 import { source } from '../parallel/sources/corpus-worker.js';
 import type { Runner } from '../parallel/thread.js';
 import type { CorpusOptions, Talk } from '../transcripts/corpus.js';
 import { type CorpusReport, type StoredCounts, checkRecognised } from '../transcripts/corpus-report.js';
-import type { Progress } from '../types.js';
+import type { Progress } from '../core/types.js';
 import { type CorpusFile, CorpusFileTasks } from './corpus-tasks.js';
 import { system } from './input.js';
 import { withOutputs } from './output.js';

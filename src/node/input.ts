@@ -1,8 +1,8 @@
 // Files and standard input as sources of bytes.
 
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { EarshotError, within, withinEach } from '../errors.js';
-import type { ByteSource } from '../formats/byte-reader.js';
+import { EarshotError, within, withinEach } from '../core/errors.js';
+import type { ByteSource } from '../core/byte-reader.js';
 
 const MENDS: Record<string, string> = {
   ENOENT: 'no such file or folder; check the path',

@@ -1,19 +1,19 @@
 // Joins the results of a job's shards into what one machine would have written.
 
 import { crc32 } from 'node:zlib';
-import { EarshotError } from '../errors.js';
-import { ByteReader, CHUNK } from '../formats/byte-reader.js';
-import { readNeighbours } from '../formats/neighbour-files.js';
-import { npyHeader, readNpyHeader, readNpyLabels, writeNpy } from '../formats/npy.js';
-import { type Model, indexOf } from '../posteriors/classifier.js';
-import { mergeModels } from '../posteriors/merge.js';
+import { EarshotError } from '../core/errors.js';
+import { ByteReader, CHUNK } from '../core/byte-reader.js';
+import { readNeighbours } from '../formats/results/neighbours.js';
+import { npyHeader, readNpyHeader, readNpyLabels, writeNpy } from '../formats/posteriors/npy.js';
+import { type Model, indexOf } from '../classify/classifier.js';
+import { mergeModels } from '../classify/merge.js';
 import {
   type Neighbours,
   allocateNeighbours,
   emptyNeighbours,
   mergeNeighbours,
-} from '../posteriors/neighbours.js';
-import type { RowRange } from '../types.js';
+} from '../search/neighbours.js';
+import type { RowRange } from '../core/types.js';
 import { streamFile, withFile } from './input.js';
 import { loadModel } from './models.js';
 import { type Part, byShard, checkOneJob, openPart } from './shard-record.js';

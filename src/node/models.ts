@@ -1,10 +1,10 @@
 // Models as files, streamed to and from the memory that they live in.
 
 import { crc32 } from 'node:zlib';
-import { within } from '../errors.js';
-import { ModelReader, writeModel } from '../formats/model-file.js';
-import { KnnClassifier, type Model, indexOf } from '../posteriors/classifier.js';
-import type { PosteriorIndex } from '../posteriors/posterior-index.js';
+import { within } from '../core/errors.js';
+import { ModelReader, writeModel } from '../core/model-file.js';
+import { KnnClassifier, type Model, indexOf } from '../classify/classifier.js';
+import type { PosteriorIndex } from '../search/posterior-index.js';
 import type { Translator } from '../translation/translator.js';
 import { displayName, withFile } from './input.js';
 import { writeFileAtomic } from './output.js';

@@ -4,7 +4,7 @@ import { type Stats, renameSync, rmSync } from 'node:fs';
 import { type FileHandle, open, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { onExit } from 'signal-exit';
-import { EarshotError, within } from '../errors.js';
+import { EarshotError, within } from '../core/errors.js';
 import { explain, system } from './input.js';
 
 export type Pieces = Iterable<Uint8Array | string>;

@@ -3,13 +3,19 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { EarshotError, within } from '../errors.js';
-import type { Bytes } from '../formats/byte-reader.js';
-import type { RowChoice } from '../formats/matrix-builder.js';
-import { type ReadOptions, alignLabels, readIds, readLabels, readMatrix } from '../formats/posteriors.js';
-import { checkLabelCount } from '../posteriors/labels.js';
-import { rowCount } from '../posteriors/matrix.js';
-import type { Label, Matrix, Progress } from '../types.js';
+import { EarshotError, within } from '../core/errors.js';
+import type { Bytes } from '../core/byte-reader.js';
+import type { RowChoice } from '../formats/posteriors/matrix-builder.js';
+import {
+  type ReadOptions,
+  alignLabels,
+  readIds,
+  readLabels,
+  readMatrix,
+} from '../formats/posteriors/read.js';
+import { checkLabelCount } from '../classify/labels.js';
+import { rowCount } from '../frames/matrix.js';
+import type { Label, Matrix, Progress } from '../core/types.js';
 import { InputFile, displayName, withFile } from './input.js';
 
 export interface LoadOptions extends Pick<ReadOptions, 'dim'>, RowChoice {

@@ -2,10 +2,10 @@
 
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { EarshotError, within } from '../errors.js';
-import { type SegmentOptions, readSegments } from '../formats/segments.js';
-import { checkSegments } from '../segments.js';
-import type { Matrix, Segment } from '../types.js';
+import { EarshotError, within } from '../core/errors.js';
+import { type SegmentOptions, readSegments } from '../formats/segments/read.js';
+import { checkSegments } from '../frames/segments.js';
+import type { Matrix, Segment } from '../core/types.js';
 import { system, withFile } from './input.js';
 
 const TEXTGRID = /\.textgrid(\.gz)?$/i;

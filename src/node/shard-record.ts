@@ -3,9 +3,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { EarshotError, within } from '../errors.js';
-import { ByteReader } from '../formats/byte-reader.js';
-import type { Shard } from '../types.js';
+import { EarshotError, within } from '../core/errors.js';
+import { ByteReader } from '../core/byte-reader.js';
+import type { Shard } from '../core/types.js';
 import { InputFile, system, withFile } from './input.js';
 import { isStream, writeFileAtomic } from './output.js';
 

@@ -3,9 +3,9 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { EarshotError, quote, within } from '../errors.js';
+import { EarshotError, quote, within } from '../core/errors.js';
 import { Table } from '../formats/table.js';
-import { shardRange } from '../shards.js';
+import { shardRange } from './shards.js';
 import type { Talk } from '../transcripts/corpus.js';
 import {
   documentFinder,
@@ -14,7 +14,7 @@ import {
   namesOf,
   referenceDocuments,
 } from '../transcripts/pairing.js';
-import type { Piece, Shard } from '../types.js';
+import type { Piece, Shard } from '../core/types.js';
 import { system, withFile } from './input.js';
 import {
   type TranscriptFileOptions,

@@ -2,12 +2,12 @@
 
 import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { EarshotError, formatCount } from '../errors.js';
-import type { Bytes } from '../formats/byte-reader.js';
+import { EarshotError, formatCount } from '../core/errors.js';
+import type { Bytes } from '../core/byte-reader.js';
 import { readLines } from '../formats/lines.js';
-import { type TranscriptOptions, readTranscript } from '../formats/transcript.js';
+import { type TranscriptOptions, readTranscript } from '../formats/transcripts/read.js';
 import { type DecodeOptions, decodePieces } from '../transcripts/decode.js';
-import type { Piece } from '../types.js';
+import type { Piece } from '../core/types.js';
 import { displayName, streamFile, withFile } from './input.js';
 
 export interface TranscriptFileOptions extends Pick<TranscriptOptions, 'format' | 'byWord'>, DecodeOptions {}

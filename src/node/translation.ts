@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { EarshotError, formatCount, quote, within } from '../errors.js';
+import { EarshotError, formatCount, quote, within } from '../core/errors.js';
 import { readLines } from '../formats/lines.js';
 import { lineError } from '../formats/table.js';
 import { checkParallel } from '../translation/text.js';

@@ -1,6 +1,6 @@
 import { type CorpusOptions, type Pair, type Talk, pairsOf, parseCorpora } from '../transcripts/corpus.js';
 import type { CorpusReport } from '../transcripts/corpus-report.js';
-import type { Progress } from '../types.js';
+import type { Progress } from '../core/types.js';
 import { corpusSettings, runCorpus, talkBatches } from './corpus.js';
 import { type ThreadOptions, threadCount } from './pool.js';
 import { pool } from './sharing.js';

@@ -1,11 +1,11 @@
 // Builds a model in a worker, and brings it back.
 
-import { type FitOptions, KnnClassifier } from '../posteriors/classifier.js';
-import type { LabelList } from '../posteriors/labels.js';
-import { type Rows, toMatrix } from '../posteriors/matrix.js';
-import { fromOutline, imagesOf } from '../posteriors/outline.js';
-import type { BuildOptions, PosteriorIndex } from '../posteriors/posterior-index.js';
-import type { Label } from '../types.js';
+import { type FitOptions, KnnClassifier } from '../classify/classifier.js';
+import type { LabelList } from '../classify/labels.js';
+import { type Rows, toMatrix } from '../frames/matrix.js';
+import { fromOutline, imagesOf } from '../search/outline.js';
+import type { BuildOptions, PosteriorIndex } from '../search/posterior-index.js';
+import type { Label } from '../core/types.js';
 import { type ThreadOptions, threadCount } from './pool.js';
 import { pool, receive, sendRows } from './sharing.js';
 import { BUILT } from './tasks.js';

@@ -2,7 +2,7 @@
 
 import { CorpusBuilder, type CorpusOptions, type KeptTalk, type Talk } from '../transcripts/corpus.js';
 import type { CorpusCounts } from '../transcripts/corpus-report.js';
-import type { Progress } from '../types.js';
+import type { Progress } from '../core/types.js';
 import type { Tasks } from './messages.js';
 
 export interface CorpusBatch<Output> {

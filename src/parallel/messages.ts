@@ -1,6 +1,6 @@
 // What passes between the main thread and a worker.
 
-import type { Progress } from '../types.js';
+import type { Progress } from '../core/types.js';
 
 export interface Call {
   task: string;

@@ -1,6 +1,6 @@
 // Workers that are started when first needed, serve one job at a time, and stop when long idle.
 
-import { checkInteger } from '../errors.js';
+import { checkInteger } from '../core/options.js';
 import { type Runner, Thread } from './thread.js';
 
 const IDLE_MS = 15_000;

@@ -1,16 +1,16 @@
 // Search and classification, with the queries shared among workers.
 
-import { checkInteger } from '../errors.js';
-import type { KnnClassifier, PredictOptions } from '../posteriors/classifier.js';
-import { ALL_ROWS_K, type Outcome, allocateOutcome } from '../posteriors/election.js';
-import { type Evaluation, evaluate as score } from '../posteriors/evaluation.js';
-import type { LabelList } from '../posteriors/labels.js';
-import { type Rows, orderColumns, rowCount, toMatrix } from '../posteriors/matrix.js';
-import { MAX_K, type Neighbours, USUAL_K, allocateNeighbours } from '../posteriors/neighbours.js';
-import { hold } from '../posteriors/outline.js';
-import type { PosteriorIndex, SearchOptions } from '../posteriors/posterior-index.js';
-import { counter } from '../progress.js';
-import type { Label, Matrix, RowRange } from '../types.js';
+import { checkInteger } from '../core/options.js';
+import type { KnnClassifier, PredictOptions } from '../classify/classifier.js';
+import { ALL_ROWS_K, type Outcome, allocateOutcome } from '../classify/election.js';
+import { type Evaluation, evaluate as score } from '../classify/evaluation.js';
+import type { LabelList } from '../classify/labels.js';
+import { type Rows, orderColumns, rowCount, toMatrix } from '../frames/matrix.js';
+import { MAX_K, type Neighbours, USUAL_K, allocateNeighbours } from '../search/neighbours.js';
+import { hold } from '../search/outline.js';
+import type { PosteriorIndex, SearchOptions } from '../search/posterior-index.js';
+import { counter } from '../core/progress.js';
+import type { Label, Matrix, RowRange } from '../core/types.js';
 import { inOrder } from './in-order.js';
 import { buffersIn } from './messages.js';
 import { type ThreadOptions, coreCount, threadCount } from './pool.js';

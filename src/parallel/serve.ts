@@ -1,6 +1,6 @@
 // A worker's side: runs each call, and replies.
 
-import { EarshotError } from '../errors.js';
+import { EarshotError } from '../core/errors.js';
 import { type Call, type Reply, type Tasks, buffersIn, nodeThreads } from './messages.js';
 
 const PROGRESS_MS = 50;

@@ -1,13 +1,13 @@
 // Cuts a call's queries into shares for the workers.
 
-import { STRETCH } from '../posteriors/context/searcher.js';
-import { withSpread } from '../posteriors/election.js';
-import { rowCount } from '../posteriors/matrix.js';
-import type { PosteriorIndex } from '../posteriors/posterior-index.js';
-import type { Posteriors } from '../posteriors/row-buffer.js';
-import type { Mode } from '../posteriors/searcher.js';
-import { utteranceAt } from '../segments.js';
-import type { RowRange } from '../types.js';
+import { STRETCH } from '../search/context/searcher.js';
+import { withSpread } from '../classify/election.js';
+import { rowCount } from '../frames/matrix.js';
+import type { PosteriorIndex } from '../search/posterior-index.js';
+import type { Posteriors } from '../frames/row-buffer.js';
+import type { Mode } from '../search/searcher.js';
+import { utteranceAt } from '../frames/segments.js';
+import type { RowRange } from '../core/types.js';
 import { nodeThreads } from './messages.js';
 
 /** The bytes of a share's queries and of its results, which the main thread copies in one go. */

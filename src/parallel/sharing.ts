@@ -1,12 +1,12 @@
 // Gets rows and models to and from workers. Copies go in pieces, so that the main thread never stalls.
 
-import { slabsOf } from '../formats/byte-reader.js';
-import type { KnnClassifier } from '../posteriors/classifier.js';
-import type { Edition } from '../posteriors/live-parts.js';
-import { imagesOf, lend, outlineOf } from '../posteriors/outline.js';
-import type { PosteriorIndex } from '../posteriors/posterior-index.js';
+import { slabsOf } from '../core/byte-reader.js';
+import type { KnnClassifier } from '../classify/classifier.js';
+import type { Edition } from '../search/live-parts.js';
+import { imagesOf, lend, outlineOf } from '../search/outline.js';
+import type { PosteriorIndex } from '../search/posterior-index.js';
 import type { Translator } from '../translation/translator.js';
-import { posteriorModule } from '../wasm/posteriors.js';
+import { posteriorModule } from '../wasm/search.js';
 import { Pool } from './pool.js';
 import { source } from './sources/worker.js';
 import { ROWS, type WorkerTasks } from './tasks.js';

@@ -1,18 +1,18 @@
 // What a worker of earshot/parallel can do. It holds things by number between calls.
 
-import { slabsOf } from '../formats/byte-reader.js';
-import { allocateArray } from '../memory.js';
-import { type Outcome, type Request, allocateOutcome, elect, electorateOf } from '../posteriors/election.js';
-import type { Codes } from '../posteriors/labels.js';
-import type { Neighbours } from '../posteriors/neighbours.js';
-import { type Outline, fromOutline, imagesOf, outlineOf } from '../posteriors/outline.js';
-import type { Loan } from '../posteriors/parts.js';
-import { type BuildOptions, PosteriorIndex, type Scope } from '../posteriors/posterior-index.js';
-import type { Posteriors } from '../posteriors/row-buffer.js';
-import { type Study, type Tally, type Trial, Validator } from '../posteriors/tuning/validator.js';
-import type { Electorate } from '../posteriors/vote.js';
+import { slabsOf } from '../core/byte-reader.js';
+import { allocateArray } from '../core/memory.js';
+import { type Outcome, type Request, allocateOutcome, elect, electorateOf } from '../classify/election.js';
+import type { Codes } from '../classify/labels.js';
+import type { Neighbours } from '../search/neighbours.js';
+import { type Outline, fromOutline, imagesOf, outlineOf } from '../search/outline.js';
+import type { Loan } from '../search/parts.js';
+import { type BuildOptions, PosteriorIndex, type Scope } from '../search/posterior-index.js';
+import type { Posteriors } from '../frames/row-buffer.js';
+import { type Study, type Tally, type Trial, Validator } from '../classify/tuning/validator.js';
+import type { Electorate } from '../classify/vote.js';
 import { type TranslateOptions, Translator } from '../translation/translator.js';
-import type { Matrix, RowRange } from '../types.js';
+import type { Matrix, RowRange } from '../core/types.js';
 import { CorpusTasks } from './corpus-tasks.js';
 
 /** The numbers of what lasts for one job: the rows sent to it, and the index built from them. */

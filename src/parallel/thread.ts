@@ -1,7 +1,7 @@
 // One worker, on worker_threads or as a Web Worker. It starts from a string, so bundlers need to know nothing of it.
 
-import { EarshotError } from '../errors.js';
-import type { Progress } from '../types.js';
+import { EarshotError } from '../core/errors.js';
+import type { Progress } from '../core/types.js';
 import { type Call, type Reply, nodeThreads } from './messages.js';
 
 type Method<T, Name extends keyof T> = Extract<T[Name], (...args: never[]) => unknown>;

@@ -1,12 +1,12 @@
 // Tuning, with the trials shared among workers. Each worker builds the indexes that its trials need.
 
-import { availableBytes } from '../memory.js';
-import type { LabelList } from '../posteriors/labels.js';
-import type { Rows } from '../posteriors/matrix.js';
-import { counter } from '../progress.js';
-import { type TuneOptions, Tuner, type Tuning } from '../posteriors/tuning/tune.js';
-import type { Tally, Trial } from '../posteriors/tuning/validator.js';
-import type { Label } from '../types.js';
+import { availableBytes } from '../core/memory.js';
+import type { LabelList } from '../classify/labels.js';
+import type { Rows } from '../frames/matrix.js';
+import { counter } from '../core/progress.js';
+import { type TuneOptions, Tuner, type Tuning } from '../classify/tuning/tune.js';
+import type { Tally, Trial } from '../classify/tuning/validator.js';
+import type { Label } from '../core/types.js';
 import { fitClassifier } from './build.js';
 import { inOrder } from './in-order.js';
 import { type ThreadOptions, coreCount, threadCount } from './pool.js';

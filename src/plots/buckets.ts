@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { EarshotError } from '../errors.js';
+import { EarshotError } from '../core/errors.js';
 import type { PlotOptions } from './options.js';
 import { PALETTE, render } from './svg.js';
 

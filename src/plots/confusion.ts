@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
-import { EarshotError } from '../errors.js';
-import type { Confusion } from '../posteriors/evaluation.js';
+import { EarshotError } from '../core/errors.js';
+import type { Confusion } from '../classify/evaluation.js';
 import type { PlotOptions } from './options.js';
 import { FAINT, INK, SHADES, colourBar, render, shortName, widthOf } from './svg.js';
 

@@ -1,8 +1,8 @@
 // Posteriors over time beside their keys: the paper's Figures 1 and 2.
 
 import * as Plot from '@observablehq/plot';
-import { EarshotError, formatCount } from '../errors.js';
-import type { Quantized, Segment } from '../types.js';
+import { EarshotError, formatCount } from '../core/errors.js';
+import type { Quantized, Segment } from '../core/types.js';
 import type { PlotOptions } from './options.js';
 import { CHARACTER, FAINT, SHADES, colourBar, render, shortName, widthOf } from './svg.js';
 

@@ -2,8 +2,9 @@
 
 import * as Plot from '@observablehq/plot';
 import { TSNE } from '@saehrimnir/druidjs';
-import { EarshotError, checkInteger, formatCount } from '../errors.js';
-import type { Label, Matrix } from '../types.js';
+import { EarshotError, formatCount } from '../core/errors.js';
+import { checkInteger } from '../core/options.js';
+import type { Label, Matrix } from '../core/types.js';
 import type { PlotOptions } from './options.js';
 import { FAINT, PALETTE, render, shortName, widthOf } from './svg.js';
 

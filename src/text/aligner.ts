@@ -4,7 +4,7 @@
 // plus the difference in the lengths that remain, is within that bound (Ukkonen), and saves some rows. The way
 // back recomputes each stretch from its saved row, in the narrow band that leads to the cells already reached.
 
-import { EarshotError, formatCount } from '../errors.js';
+import { EarshotError, formatCount } from '../core/errors.js';
 import type { Pointer } from '../wasm/workspace.js';
 import { type Band, type Checkpoint, STRIP_ROWS } from './band.js';
 import { type Cell, type Strip, type Walker, compareCells } from './walker.js';

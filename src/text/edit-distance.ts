@@ -1,6 +1,6 @@
 // Word-level edit distance and alignment of two sequences.
 
-import { EarshotError } from '../errors.js';
+import { EarshotError } from '../core/errors.js';
 import { textModule } from '../wasm/text.js';
 import { encodeNumbers } from './lexicon.js';
 import { alignPairs, eachStep } from './pairs.js';

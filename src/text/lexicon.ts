@@ -1,6 +1,6 @@
 // Turns lines of text into word numbers inside a workspace.
 
-import { EarshotError, formatCount } from '../errors.js';
+import { EarshotError, formatCount } from '../core/errors.js';
 import type { TextWorkspace } from '../wasm/text.js';
 import type { Pointer } from '../wasm/workspace.js';
 import type { Scheme } from './scheme.js';

@@ -1,6 +1,6 @@
 // Checks the lines that callers pass as references and hypotheses.
 
-import { EarshotError, formatCount, quote } from '../errors.js';
+import { EarshotError, formatCount, quote } from '../core/errors.js';
 
 /** One line, the lines of one reference, or one such array for each reference. */
 export type References = string | readonly string[] | readonly (readonly string[])[];

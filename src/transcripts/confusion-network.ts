@@ -3,9 +3,9 @@
 // The current guess, with an empty slot before and after each word, is aligned with the whole lattice. Each slot
 // gathers the posterior of the words that land in it, and takes the likeliest. That repeats until nothing changes.
 
-import { EarshotError } from '../errors.js';
-import { allocateArray } from '../memory.js';
-import type { Lattice } from '../types.js';
+import { EarshotError } from '../core/errors.js';
+import { allocateArray } from '../core/memory.js';
+import type { Lattice } from '../core/types.js';
 import { type SortedLattice, bestPaths, sortLattice, textOf } from './lattice.js';
 
 const MOST_ROUNDS = 20;

@@ -1,6 +1,6 @@
 // The figures of the paper's Tables 5 to 8, from the counts of one builder or of several.
 
-import { EarshotError } from '../errors.js';
+import { EarshotError } from '../core/errors.js';
 
 export interface SideStatistics {
   runningWords: number;

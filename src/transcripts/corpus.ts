@@ -1,6 +1,7 @@
 // Training corpora from recogniser output (Peitz et al. 2012, sections 3 and 5.1), built a talk at a time.
 
-import { EarshotError, checkChoice, formatCount, quote, within } from '../errors.js';
+import { EarshotError, formatCount, quote, within } from '../core/errors.js';
+import { checkChoice } from '../core/options.js';
 import { checkLines } from '../text/references.js';
 import { type Unit, lacksSpaces } from '../text/words.js';
 import { type CorpusCounts, type CorpusReport, type Totals, reportOf } from './corpus-report.js';

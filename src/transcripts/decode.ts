@@ -1,5 +1,5 @@
-import { within } from '../errors.js';
-import type { Lattice, Piece } from '../types.js';
+import { within } from '../core/errors.js';
+import type { Lattice, Piece } from '../core/types.js';
 import { confusionNetwork } from './confusion-network.js';
 import { nBest } from './lattice.js';
 

@@ -1,7 +1,8 @@
 // Lattices in order, and their best distinct paths.
 
-import { EarshotError, checkInteger } from '../errors.js';
-import type { Lattice } from '../types.js';
+import { EarshotError } from '../core/errors.js';
+import { checkInteger } from '../core/options.js';
+import type { Lattice } from '../core/types.js';
 
 export const MOST_PATHS = 10_000;
 

@@ -1,7 +1,7 @@
 // Works out which pieces of a hypothesis file go with which lines of a reference file.
 
-import { EarshotError, formatCount, quote } from '../errors.js';
-import type { Piece } from '../types.js';
+import { EarshotError, formatCount, quote } from '../core/errors.js';
+import type { Piece } from '../core/types.js';
 import { groupBy } from './group-by.js';
 import { missingDocument } from './resegment.js';
 

@@ -1,8 +1,8 @@
 // A recogniser's output for one document as one text, which remembers the times of its pieces.
 
-import { EarshotError, quote } from '../errors.js';
+import { EarshotError, quote } from '../core/errors.js';
 import { isUnspaced } from '../text/words.js';
-import type { TimedText } from '../types.js';
+import type { TimedText } from '../core/types.js';
 
 /** Running text; or its lines, cues or words in order. */
 export type Hypothesis = string | readonly (string | TimedText)[];

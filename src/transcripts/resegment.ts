@@ -1,9 +1,10 @@
 // Re-segmentation (Matusov et al. 2005): cuts a recogniser's running text into the reference's lines.
 
-import { EarshotError, checkChoice, formatCount, quote } from '../errors.js';
+import { EarshotError, formatCount, quote } from '../core/errors.js';
+import { checkChoice } from '../core/options.js';
 import { type References, checkReferences } from '../text/references.js';
 import { UNITS, type Unit, lacksSpaces } from '../text/words.js';
-import type { Progress } from '../types.js';
+import type { Progress } from '../core/types.js';
 import { bestCut } from './best-cut.js';
 import { groupBy } from './group-by.js';
 import { type Hypothesis, Recognition } from './recognition.js';

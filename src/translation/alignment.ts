@@ -1,6 +1,6 @@
 // Word alignment, by IBM model 2 and an HMM between two languages and from the edit-distance path within one.
 
-import { EarshotError, formatCount } from '../errors.js';
+import { EarshotError, formatCount } from '../core/errors.js';
 import { Lexicon, lineStarts } from '../text/lexicon.js';
 import { alignPairs } from '../text/pairs.js';
 import { plainWords } from '../text/words.js';

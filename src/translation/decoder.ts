@@ -1,6 +1,7 @@
 // Phrase-based decoding of tokenised sentences. assembly/translation/beam.ts has the search.
 
-import { EarshotError, checkInteger, formatCount, quote } from '../errors.js';
+import { EarshotError, formatCount, quote } from '../core/errors.js';
+import { checkInteger } from '../core/options.js';
 import {
   type TranslationWorkspace,
   field,

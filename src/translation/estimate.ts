@@ -1,6 +1,6 @@
 // From parallel text to an untuned model.
 
-import { EarshotError, formatCount } from '../errors.js';
+import { EarshotError, formatCount } from '../core/errors.js';
 import { LONGEST_ALIGNED, linksOf } from './alignment.js';
 import { takeCapitals } from './casing.js';
 import { type ExtractionOptions, extractPairs } from './extraction.js';

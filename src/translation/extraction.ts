@@ -1,7 +1,7 @@
 // From aligned text to scored phrase pairs.
 
-import { checkInteger } from '../errors.js';
-import { LONGEST_PHRASE } from '../formats/moses.js';
+import { checkInteger } from '../core/options.js';
+import { LONGEST_PHRASE } from '../formats/models/moses.js';
 import { field, floatsOf, listOf, pairsOf, translationModule } from '../wasm/translation.js';
 import { type Pairs, TableBuilder, groupsOf } from './table-builder.js';
 import { type Sequences, type Text, inCalls, lineOf, longestLine, putLines } from './text.js';

@@ -1,4 +1,4 @@
-export type { PhrasePair } from '../formats/moses.js';
+export type { PhrasePair } from '../formats/models/moses.js';
 export { type ParallelText, alignWords } from './alignment.js';
 export type { Candidate } from './candidates.js';
 export { Decoder, type DecoderSettings, type SearchSettings, type Translation } from './decoder.js';

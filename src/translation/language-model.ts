@@ -1,10 +1,11 @@
 // A back-off n-gram language model. assembly/translation/ngrams.ts gives the order of its nodes.
 
-import { EarshotError, checkInteger } from '../errors.js';
-import { type ArpaEntry, MOST_ORDER, readArpa, writeArpa } from '../formats/arpa.js';
-import type { Bytes } from '../formats/byte-reader.js';
-import { damagedModel } from '../formats/model-file.js';
-import { inPieces } from '../formats/results.js';
+import { EarshotError } from '../core/errors.js';
+import { checkInteger } from '../core/options.js';
+import { type ArpaEntry, MOST_ORDER, readArpa, writeArpa } from '../formats/models/arpa.js';
+import type { Bytes } from '../core/byte-reader.js';
+import { damagedModel } from '../core/model-file.js';
+import { inPieces } from '../formats/results/tables.js';
 import { type TranslationWorkspace, field, translationModule } from '../wasm/translation.js';
 import type { Pointer } from '../wasm/workspace.js';
 import { type Ngrams, collectNgrams, putNgrams } from './ngrams.js';

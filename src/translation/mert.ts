@@ -1,9 +1,9 @@
 // Minimum error rate training (Och 2003), for BLEU.
 
-import { checkInteger } from '../errors.js';
+import { checkInteger } from '../core/options.js';
 import { type References, checkReferences } from '../text/references.js';
 import { lacksSpaces } from '../text/words.js';
-import type { Progress } from '../types.js';
+import type { Progress } from '../core/types.js';
 import { translationModule } from '../wasm/translation.js';
 import { type Candidate, CandidatePool } from './candidates.js';
 import { MOST_BEST } from './decoder.js';

@@ -1,8 +1,8 @@
 // A translation model and its file. docs/formats.md lists the sections.
 
-import { EarshotError } from '../errors.js';
-import { type ModelReader, type Section, damagedModel, jsonSection } from '../formats/model-file.js';
-import { packIntegers, unpackIntegers } from '../formats/packed-integers.js';
+import { EarshotError } from '../core/errors.js';
+import { type ModelReader, type Section, damagedModel, jsonSection } from '../core/model-file.js';
+import { packIntegers, unpackIntegers } from '../core/packed-integers.js';
 import type { TranslationWorkspace } from '../wasm/translation.js';
 import type { Casing } from './casing.js';
 import { type SearchSettings, checkSearch } from './decoder.js';

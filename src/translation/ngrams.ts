@@ -1,7 +1,7 @@
 // A language model's arrays: from an ARPA file's entries, and into a workspace.
 
-import { quote } from '../errors.js';
-import type { ArpaEntry } from '../formats/arpa.js';
+import { quote } from '../core/errors.js';
+import type { ArpaEntry } from '../formats/models/arpa.js';
 import { lineError } from '../formats/table.js';
 import { toNfc } from '../text/words.js';
 import { type TranslationWorkspace, field, translationModule } from '../wasm/translation.js';

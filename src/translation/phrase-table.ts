@@ -1,8 +1,14 @@
-import { EarshotError, quote } from '../errors.js';
-import type { Bytes } from '../formats/byte-reader.js';
-import { damagedModel } from '../formats/model-file.js';
-import { LONGEST_PHRASE, MOST_FEATURES, type PhrasePair, readMoses, writeMoses } from '../formats/moses.js';
-import { inPieces } from '../formats/results.js';
+import { EarshotError, quote } from '../core/errors.js';
+import type { Bytes } from '../core/byte-reader.js';
+import { damagedModel } from '../core/model-file.js';
+import {
+  LONGEST_PHRASE,
+  MOST_FEATURES,
+  type PhrasePair,
+  readMoses,
+  writeMoses,
+} from '../formats/models/moses.js';
+import { inPieces } from '../formats/results/tables.js';
 import { type ParallelText, checkParallelText, linksOf } from './alignment.js';
 import { type ExtractionOptions, extractPairs } from './extraction.js';
 import { type Pairs, TableBuilder } from './table-builder.js';

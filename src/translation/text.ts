@@ -1,6 +1,6 @@
 // Lines of tokens as numbers.
 
-import { EarshotError, formatCount } from '../errors.js';
+import { EarshotError, formatCount } from '../core/errors.js';
 import { checkLines } from '../text/references.js';
 import type { TranslationWorkspace } from '../wasm/translation.js';
 import type { Pointer } from '../wasm/workspace.js';

@@ -1,6 +1,7 @@
 // From raw parallel text to a tuned translator (Peitz et al. 2012, sections 3.2, 4.2 and 5).
 
-import { EarshotError, checkChoice } from '../errors.js';
+import { EarshotError } from '../core/errors.js';
+import { checkChoice } from '../core/options.js';
 import { type References, checkReferences } from '../text/references.js';
 import { isOneLanguage } from './alignment.js';
 import { type SearchSettings, checkSearch } from './decoder.js';

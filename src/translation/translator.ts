@@ -1,10 +1,10 @@
 // Ordinary text in, ordinary text out.
 
-import { ByteReader, type Bytes } from '../formats/byte-reader.js';
-import type { Checksum } from '../formats/checksum.js';
-import { ModelReader, modelToBytes } from '../formats/model-file.js';
-import { EarshotError, quote } from '../errors.js';
-import type { Progress } from '../types.js';
+import { ByteReader, type Bytes } from '../core/byte-reader.js';
+import type { Checksum } from '../core/checksum.js';
+import { ModelReader, modelToBytes } from '../core/model-file.js';
+import { EarshotError, quote } from '../core/errors.js';
+import type { Progress } from '../core/types.js';
 import { type TranslationWorkspace, translationModule } from '../wasm/translation.js';
 import type { Candidate } from './candidates.js';
 import { putCapitals } from './casing.js';

@@ -1,6 +1,6 @@
 // Phrases and n-grams as a trie in two arrays. Node 0 is the root, and a parent comes before its children.
 
-import { damagedModel } from '../formats/model-file.js';
+import { damagedModel } from '../core/model-file.js';
 import { type TranslationWorkspace, pairsOf } from '../wasm/translation.js';
 import type { Pointer } from '../wasm/workspace.js';
 

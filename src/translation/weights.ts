@@ -1,6 +1,6 @@
 // The log-linear model: a translation scores the sum of its features times their weights.
 
-import { EarshotError, quote } from '../errors.js';
+import { EarshotError, quote } from '../core/errors.js';
 
 /** In the kernels' order. */
 const NAMES = ['languageModel', 'words', 'phrases', 'distortion', 'copies', 'insertions'] as const;

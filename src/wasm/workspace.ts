@@ -1,8 +1,8 @@
 // The owner of WebAssembly memory. A workspace hands out addresses in order, also to kernels that ask.
 
 import * as loader from '@assemblyscript/loader';
-import { EarshotError } from '../errors.js';
-import { checkRoom, outOfMemory } from '../memory.js';
+import { EarshotError } from '../core/errors.js';
+import { checkRoom, outOfMemory } from '../core/memory.js';
 import { type Binary, bytesOfBinary } from './binary.js';
 
 /** A byte address in a workspace. It may be above 2^31, so divide it and never shift it signed. */

@@ -13,7 +13,7 @@ import { writeNpy, writeNpz } from 'earshot/formats';
 import fc from 'fast-check';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { misheard, seeded, sentences, speech } from '../../bench/synthetic.js';
-import { shardUtterances } from '../../src/shards.js';
+import { shardUtterances } from '../../src/node/shards.js';
 import { ROOT, fixture, scratch } from '../support/files.js';
 import { ark, integers, matrix } from '../support/kaldi.js';
 

@@ -1,7 +1,7 @@
 // Seeded damage to a file's bytes.
 
 import { pick } from '../../bench/synthetic.js';
-import { ModelReader, modelToBytes } from '../../src/formats/model-file.js';
+import { ModelReader, modelToBytes } from '../../src/core/model-file.js';
 
 const NUMBERS = [
   '0',

@@ -4,7 +4,7 @@ import { Translator, train } from 'earshot/translation';
 import { afterAll, expect, test } from 'vitest';
 import { seeded } from '../../bench/synthetic.js';
 import { madeUpCalls } from '../../examples/made-up-calls.js';
-import { ModelReader, modelToBytes } from '../../src/formats/model-file.js';
+import { ModelReader, modelToBytes } from '../../src/core/model-file.js';
 import { fixture } from '../support/files.js';
 
 afterAll(stopThreads);

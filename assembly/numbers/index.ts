@@ -1,4 +1,0 @@
-// The exports of the numbers module. src/wasm/numbers.ts gives their types.
-
-export { printNeighbours } from './print';
-export { MOST_POWER, scanRow } from './scan';

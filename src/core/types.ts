@@ -1,0 +1,95 @@
+// Plain values that pass between the layers.
+
+/** The kind of values that a network gave. Logarithms are natural ones. */
+export type Input = 'probabilities' | 'log-probabilities' | 'logits';
+
+/** Rows of `dim` values, one after another. Nothing is promised of them: a Posteriorgram is a checked one. */
+export interface Matrix {
+  data: Float32Array;
+  dim: number;
+  /** Which rows belong to which utterance, in order. */
+  utterances?: Utterance[];
+  /** The name of each class. */
+  columns?: string[];
+  input?: Input;
+  /** Seconds from one row to the next. */
+  frameShift?: number;
+  /** The column of the CTC blank. */
+  blank?: number;
+  /** @internal Where these are some of a file's rows: the number of the first, and how many it has in all. */
+  firstRow?: number;
+  totalRows?: number;
+}
+
+export interface Quantized {
+  /** As probabilities. */
+  posteriors: Matrix;
+  /** Their keys, laid out alike: each class's level, from 0 to 2^bits - 1. */
+  levels: Uint8Array;
+  bits: number;
+}
+
+/** Rows `start` up to, and without, `end`. */
+export interface RowRange {
+  start: number;
+  end: number;
+}
+
+/** Part `index` of `count`, from 1. */
+export interface Shard {
+  index: number;
+  count: number;
+}
+
+export interface Utterance extends RowRange {
+  id: string;
+  speaker?: string;
+}
+
+/** A stretch of frames with one label, such as a phone or a word. */
+export interface Segment<L extends Label = Label> extends RowRange {
+  label?: L;
+  utterance?: string;
+}
+
+export type Label = number | string;
+
+export interface Labels {
+  values: ArrayLike<Label>;
+  /** Which values belong to which utterance, where the file says. */
+  utterances?: Utterance[];
+}
+
+/** Called now and then during long work. */
+export type Progress = (done: number, total: number) => void;
+
+/** A line, a cue or a word, with its times in seconds if they are known. */
+export interface TimedText {
+  text: string;
+  start?: number;
+  end?: number;
+}
+
+/** Nodes are numbered from 0, in any order. */
+export interface Lattice {
+  nodes: number;
+  start: number;
+  end: number;
+  /** `word` is empty on an arc that has none; `score` is a natural logarithm, and higher is better. */
+  arcs: { from: number; to: number; word: string; score: number }[];
+}
+
+/** One entry of a transcript file. */
+export interface Piece extends TimedText {
+  /** The recording or talk, and its channel. */
+  document?: string;
+  channel?: string;
+  /** The utterance. */
+  id?: string;
+  /** Which reference, from 0, in a file that holds several. */
+  reference?: number;
+  /** The n best texts, best first. */
+  alternatives?: string[];
+  /** Until it is decoded, `text` is empty. */
+  lattice?: Lattice;
+}

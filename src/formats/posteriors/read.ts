@@ -1,0 +1,101 @@
+// Reads posteriors and labels from any supported format, which is told by content and not by name.
+
+import { EarshotError, formatCount, quote } from '../../core/errors.js';
+import type { Label, Labels, Matrix } from '../../core/types.js';
+import { isBinaryArk, readArkLabels, readArkMatrix } from './ark.js';
+import { type ByteReader, type Bytes, latin1 } from '../../core/byte-reader.js';
+import { openContent } from '../gzip.js';
+import { readIdTable } from './id-list.js';
+import type { KaldiOptions } from './kaldi-value.js';
+import { readLabelTable } from './label-table.js';
+import { peekText } from '../lines.js';
+import { readMatrixTable } from './matrix-table.js';
+import { MODEL_MAGIC } from '../../core/model-file.js';
+import { NPY_MAGIC, readNpyLabels, readNpyMatrix } from './npy.js';
+import { type NpzOptions, ZIP_MAGIC, readNpzLabels, readNpzMatrix } from './npz.js';
+import { type Opener, looksLikeScp, readScpLabels, readScpMatrix } from './scp.js';
+
+export interface ReadOptions extends NpzOptions, KaldiOptions {
+  /** Opens the files that an scp file names. */
+  open?: Opener;
+  /** Reads the input as an scp file, whatever it looks like. */
+  scp?: boolean;
+}
+
+const LARGEST_ZIP = 2 ** 32;
+
+function formatOf(reader: ByteReader, options: ReadOptions): 'npy' | 'npz' | 'ark' | 'scp' | 'table' {
+  const magic = latin1(reader.peek(8));
+  if (magic.startsWith(NPY_MAGIC)) return 'npy';
+  if (magic.startsWith(ZIP_MAGIC)) return 'npz';
+  if (magic === MODEL_MAGIC)
+    throw new EarshotError('it is a model, where data should be; check the order of the files');
+  if (isBinaryArk(reader)) return 'ark';
+  const start = peekText(reader);
+  if (options.scp || looksLikeScp(start)) return 'scp';
+  return /^\s*([^\s#,;]+\s+)?\[(\s|$)/.test(start) ? 'ark' : 'table';
+}
+
+function readZip(reader: ByteReader): Uint8Array {
+  if (reader.remaining === Infinity) return reader.takeUpTo(LARGEST_ZIP);
+  if (reader.remaining > LARGEST_ZIP)
+    throw new EarshotError(
+      'an .npz file may hold at most 4 GiB; save the matrix as .npy, which has no limit',
+    );
+  return reader.takeRest('the file');
+}
+
+/** Posteriors from .npy, .npz, Kaldi ark or scp, or delimited text; gzip is undone first. */
+export function readMatrix(input: Bytes, options: ReadOptions = {}): Matrix {
+  const reader = openContent(input, options.checksum);
+  const format = formatOf(reader, options);
+  if (format === 'npy') return readNpyMatrix(reader, options);
+  if (format === 'npz') return readNpzMatrix(readZip(reader), options);
+  if (format === 'ark') return readArkMatrix(reader, options);
+  return format === 'scp' ? readScpMatrix(reader, options.open, options) : readMatrixTable(reader, options);
+}
+
+/** Labels from the same formats. */
+export function readLabels(input: Bytes, options: ReadOptions = {}): Labels {
+  return labelsIn(openContent(input, options.checksum), options);
+}
+
+function labelsIn(reader: ByteReader, options: ReadOptions): Labels {
+  const format = formatOf(reader, options);
+  if (format === 'npy') return { values: readNpyLabels(reader) };
+  if (format === 'npz') return readNpzLabels(readZip(reader), options);
+  if (isBinaryArk(reader)) return readArkLabels(reader);
+  return format === 'scp' ? readScpLabels(reader, options.open) : readLabelTable(reader);
+}
+
+/** Ids of rows, from .npy, .npz or text. */
+export function readIds(input: Bytes, options: ReadOptions = {}): ArrayLike<Label> {
+  const reader = openContent(input, options.checksum);
+  return formatOf(reader, {}).startsWith('np') ? labelsIn(reader, options).values : readIdTable(reader);
+}
+
+/** The label of each row. Where both name their utterances they are matched by name, in whatever order they come. */
+export function alignLabels(labels: Labels, matrix: Matrix): ArrayLike<Label> {
+  if (!labels.utterances || !matrix.utterances) return labels.values;
+  const byId = new Map(labels.utterances.map((utterance) => [utterance.id, utterance]));
+  if (byId.size < labels.utterances.length) {
+    throw new EarshotError(
+      `the key ${quote(labels.utterances.find((one) => byId.get(one.id) !== one)!.id)} is used twice; keep one`,
+    );
+  }
+  const values: Label[] = [];
+  for (const { id, start, end } of matrix.utterances) {
+    const own = byId.get(id);
+    if (!own)
+      throw new EarshotError(
+        `utterance ${quote(id)} has no labels; add them, or leave the utterance out of the posteriors`,
+      );
+    if (own.end - own.start !== end - start) {
+      throw new EarshotError(
+        `utterance ${quote(id)} has ${formatCount(own.end - own.start)} labels for ${formatCount(end - start)} frames; give one label for each frame`,
+      );
+    }
+    for (let at = own.start; at < own.end; at++) values.push(labels.values[at]);
+  }
+  return values;
+}

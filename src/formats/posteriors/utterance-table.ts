@@ -1,0 +1,42 @@
+// Tables that say which rows of a matrix belong to which utterance.
+
+import { quote } from '../../core/errors.js';
+import type { Utterance } from '../../core/types.js';
+import type { ByteReader, Bytes } from '../../core/byte-reader.js';
+import { parseNumber } from '../numbers.js';
+import { Table, lineError } from '../table.js';
+
+export const UTTERANCE_NAMES = ['utterance', 'utt', 'utterance_id', 'utt_id', 'id', 'key'];
+
+/** A whole number, perhaps as a spreadsheet shows it: 1478, 1478.0, 1.478E+03, 1,478 or 1 478. */
+export function parseRowNumber(cell: string, line: number, otherMend = ''): number {
+  if (/e/i.test(cell) && Number.isSafeInteger(parseNumber(cell)) && cell[0] !== '-')
+    return parseNumber(cell)!;
+  const digits = /^(\d+|[1-9]\d{0,2}(?:[,.'’\s]\d{3})+)(?:[.,]0{1,2})?$/.exec(cell)?.[1];
+  if (!digits)
+    throw lineError(
+      line,
+      `has ${quote(cell)} for a row number; give whole numbers, counted from 0${otherMend}`,
+    );
+  return Number(digits.replace(/\D/g, ''));
+}
+
+/** Columns `utterance`, `start`, `end` and, if there is one, `speaker`. Rows may come in any order. */
+export function readUtterances(input: Bytes | ByteReader): Utterance[] {
+  const fields = {
+    id: UTTERANCE_NAMES,
+    start: ['start'],
+    end: ['end'],
+    speaker: ['speaker', 'spk', 'speaker_id'],
+  };
+  const utterances = Array.from(
+    new Table(input).records(fields, ['id', 'start', 'end']),
+    ({ id, start, end, speaker, line }) => ({
+      id,
+      start: parseRowNumber(start, line),
+      end: parseRowNumber(end, line),
+      ...(speaker && { speaker }),
+    }),
+  );
+  return utterances.toSorted((a, b) => a.start - b.start || a.end - b.end);
+}

@@ -1,0 +1,34 @@
+// NIST's CTM: `recording channel start duration word [confidence]`.
+
+import { quote } from '../../core/errors.js';
+import type { Piece } from '../../core/types.js';
+import { parseNumber } from '../numbers.js';
+import { lineError } from '../table.js';
+
+export function looksLikeCtm(lines: readonly string[]): boolean {
+  const isBlank = (line: string): boolean => !line.trim() || line.startsWith(';;');
+  const row = /^\s*\S+\s+\S+\s+(\d+[.,]\d+\s+[\d.,]+|\d+\s+\d+[.,]\d+)\s+\S+(\s+\S+){0,3}\s*$/;
+  return !lines.every(isBlank) && lines.every((line) => isBlank(line) || row.test(line));
+}
+
+/** Each word, and the number of its line. */
+export function* readCtmLines(lines: Iterable<string>): Generator<[Piece, number], void> {
+  let number = 0;
+  for (const line of lines) {
+    number++;
+    if (!line.trim() || line.trimStart().startsWith(';;')) continue;
+    const [document, channel, from = '', length = '', text] = line.trim().split(/[ \t]+/);
+    const [start, duration] = [parseNumber(from)!, parseNumber(length)!];
+    if (text === undefined || !Number.isFinite(start + duration) || duration < 0) {
+      throw lineError(
+        number,
+        `is ${quote(line)}; a CTM line has a recording, a channel, a start, a duration and a word`,
+      );
+    }
+    yield [{ document, channel, text, start, end: start + duration }, number];
+  }
+}
+
+export function* readCtm(lines: Iterable<string>): Generator<Piece, void> {
+  for (const [piece] of readCtmLines(lines)) yield piece;
+}

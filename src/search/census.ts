@@ -1,0 +1,117 @@
+// The first pass of a build: checks every row, counts keys, and decides which buckets are kept.
+
+import { concatenate } from '../core/byte-reader.js';
+import { type PosteriorWorkspace, posteriorModule } from '../wasm/search.js';
+import type { Pointer } from '../wasm/workspace.js';
+import {
+  type KeptBuckets,
+  type LevelStatistics,
+  type Placement,
+  allocateKeyTable,
+  levelOf,
+} from './buckets.js';
+import { rowCount } from '../frames/matrix.js';
+import { type Posteriors, RowBuffer } from '../frames/row-buffer.js';
+
+export interface Census extends Placement {
+  levels: LevelStatistics[];
+  kept: KeptBuckets;
+}
+
+/** The fields of an entry, as assembly/search/census.ts writes them. */
+const FIELDS = 4;
+const [BITS, PARENT, FIRST_ROW, SIZE] = [0, 1, 2, 3];
+
+/** Writes each row's finest entry to `found`, and returns the entries. A parent precedes its children. */
+function countKeys(
+  workspace: PosteriorWorkspace,
+  buffer: RowBuffer,
+  rows: Posteriors,
+  bits: number,
+  found: Int32Array,
+  advance: (rows: number) => void,
+): Int32Array {
+  const { kernels } = workspace;
+  const key = workspace.allocate(kernels.keyBytes(rows.dim, bits));
+  const chunkFound = workspace.allocate(buffer.capacity * 4);
+  let keys = { table: 0, hashes: 0 };
+  let entries: Pointer = 0;
+  let room = 0;
+  let used = 0;
+  buffer.each(rows, 0, found.length, (start, count) => {
+    if (used + count * bits > room) {
+      room = 2 * (used + count * bits);
+      const old = { hashes: keys.hashes, entries };
+      keys = allocateKeyTable(workspace, room);
+      entries = workspace.allocate(room * FIELDS * 4);
+      workspace.bytes(keys.hashes, used * 8).set(workspace.bytes(old.hashes, used * 8));
+      workspace.integers(entries, used * FIELDS).set(workspace.integers(old.entries, used * FIELDS));
+      kernels.rehash(keys.table, used);
+    }
+    used = kernels.countKeys(
+      keys.table,
+      entries,
+      buffer.pointer,
+      count,
+      start,
+      rows.dim,
+      bits,
+      key,
+      chunkFound,
+    );
+    found.set(workspace.integers(chunkFound, count), start);
+    advance(count);
+  });
+  return workspace.integers(entries, used * FIELDS).slice();
+}
+
+function compareKeys(a: Uint8Array, b: Uint8Array): number {
+  const at = a.findIndex((byte, i) => byte !== b[i]);
+  return at < 0 ? 0 : a[at] - b[at];
+}
+
+export function takeCensus(
+  rows: Posteriors,
+  bits: number,
+  minBucketSize: number,
+  advance: (rows: number) => void,
+): Census {
+  return posteriorModule().borrow((workspace) => {
+    const { kernels } = workspace;
+    const buffer = new RowBuffer(workspace, rows.dim);
+    const cells = new Int32Array(rowCount(rows));
+    const entries = countKeys(workspace, buffer, rows, bits, cells, advance);
+    const field = (entry: number, name: number): number => entries[entry * FIELDS + name];
+    const cellOf = new Int32Array(entries.length / FIELDS);
+    const parentCell = (entry: number): number => cellOf[field(entry, PARENT)] ?? 0;
+
+    const key = workspace.allocate(kernels.keyBytes(rows.dim, bits));
+    const levels: LevelStatistics[] = [];
+    const keys: Uint8Array[] = [];
+    const sizes: number[] = [];
+    const parents: number[] = [];
+    for (let level = 1; level <= bits; level++) {
+      const kept: { entry: number; key: Uint8Array }[] = [];
+      let distinctKeys = 0;
+      for (let entry = 0; entry < cellOf.length; entry++) {
+        if (field(entry, BITS) !== level) continue;
+        distinctKeys++;
+        cellOf[entry] = parentCell(entry);
+        if (field(entry, SIZE) < minBucketSize) continue;
+        buffer.load(rows, field(entry, FIRST_ROW), 1);
+        kernels.packKeys(buffer.pointer, 1, rows.dim, level, key);
+        kept.push({ entry, key: workspace.bytes(key, kernels.keyBytes(rows.dim, level)).slice() });
+      }
+      // In order of key, buckets that are alike become siblings in the tree.
+      for (const bucket of kept.toSorted((a, b) => compareKeys(a.key, b.key))) {
+        keys.push(bucket.key);
+        parents.push(parentCell(bucket.entry));
+        cellOf[bucket.entry] = sizes.push(field(bucket.entry, SIZE));
+      }
+      levels.push(levelOf(level, distinctKeys, sizes.slice(sizes.length - kept.length)));
+    }
+    for (let row = 0; row < cells.length; row++) cells[row] = cellOf[cells[row]];
+    const packed = concatenate(keys, new Uint8Array(keys.reduce((sum, { length }) => sum + length, 0)));
+    return { levels, kept: { sizes: Int32Array.from(sizes), keys: packed }, parents, cells };
+  });
+}
