@@ -6,6 +6,7 @@ import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'nod
 import { fileURLToPath } from 'node:url';
 import asc from 'assemblyscript/asc';
 import { build } from 'esbuild';
+import { writeBindings } from './bindings.js';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -80,6 +81,7 @@ for (const name of MODULES) {
     [`assembly/${name}/index.ts`, '--outFile', 'out.wasm', ...process.argv.slice(2)],
     {
       stderr: process.stderr,
+      transforms: [writeBindings(`src/wasm/bindings/${name}.ts`)],
       writeFile: (_, binary) => embed('src/wasm/binaries', name, 'binary', toBinary(Buffer.from(binary))),
     },
   );

@@ -1,4 +1,4 @@
-// The exports of the numbers module. src/wasm/formats.ts gives their types.
+// The functions and constants of the formats module. scripts/bindings.js writes their TypeScript side.
 
 export { printNeighbours } from './print';
 export { MOST_POWER, scanRow } from './scan';

@@ -1,24 +1,24 @@
-// Builds leaves in place. A cell is a range of whole leaves: the rows of one bucket that no finer bucket took.
+// Builds leaves in place. A group is a range of whole leaves: the rows of one bucket that no finer bucket took.
 
 import { Span } from '../span';
 import { toUnit } from '../frames/rows';
 import { Builder, splitRange } from './split';
 import { FAN, Tree } from './tree';
 
-/** Appends each row, as a unit vector, to its cell. `cursors` holds the next free slot of each cell. */
+/** Appends each row, as a unit vector, to its group. `cursors` holds the next free slot of each group. */
 export function placeRows(
   tree: Tree,
   rows: Span<f32>,
   count: i32,
   firstId: i32,
-  cells: Span<i32>,
+  groups: Span<i32>,
   cursors: Span<i32>,
   norms: Span<f32>,
 ): void {
   const dim = tree.dim;
   for (let i = 0; i < count; i++) {
-    const slot = cursors[cells[i]];
-    cursors[cells[i]] = slot + 1;
+    const slot = cursors[groups[i]];
+    cursors[groups[i]] = slot + 1;
     norms[i] = toUnit(rows.from(i * dim), dim, tree.rows.from(slot * dim));
     tree.ids[slot] = firstId + i;
   }
@@ -68,8 +68,8 @@ function transposeLeaf(leaf: Span<f32>, dim: i32, copy: Span<f32>): void {
   }
 }
 
-/** Sorts a cell's rows into finished leaves, and returns the plan of its subtree. */
-export function buildCell(tree: Tree, builder: Builder, firstLeaf: i32, count: i32): i32 {
+/** Sorts a group's rows into finished leaves, and returns the plan of its subtree. */
+export function buildGroup(tree: Tree, builder: Builder, firstLeaf: i32, count: i32): i32 {
   const dim = tree.dim;
   const leaves = (count + FAN - 1) / FAN;
   const ids = tree.ids.from(firstLeaf * FAN);

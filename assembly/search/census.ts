@@ -4,15 +4,24 @@ import { Span } from '../span';
 import { KeyTable } from './key-table';
 import { hashKey, packKey } from './keys';
 
-/** Four i32 an entry: its bits, its parent entry or -1, its first row, and its number of rows. */
-const FIELDS = 4;
-const PARENT = 1;
-const FIRST_ROW = 2;
-const SIZE = 3;
+/** What is known of one key. Entries lie in a row, in the order of the key table. */
+@unmanaged
+export class Entry {
+  bits: i32;
+  /** The entry of the same rows' key with one bit less, or -1. */
+  parent: i32;
+  firstRow: i32;
+  /** The number of rows with this key. */
+  size: i32;
+
+  @inline at(index: i32): Entry {
+    return changetype<Entry>(changetype<usize>(this) + <usize>index * offsetof<Entry>());
+  }
+}
 
 function entryOf(
   table: KeyTable,
-  entries: Span<i32>,
+  entries: Entry,
   row: Span<f32>,
   id: i32,
   dim: i32,
@@ -26,18 +35,18 @@ function entryOf(
   if (known >= 0) return known;
   const parent = entryOf(table, entries, row, id, dim, bits - 1, key);
   const entry = table.add(hash);
-  const fields = entries.from(entry * FIELDS);
-  fields[0] = bits;
-  fields[PARENT] = parent;
-  fields[FIRST_ROW] = id;
-  fields[SIZE] = 0;
+  const fields = entries.at(entry);
+  fields.bits = bits;
+  fields.parent = parent;
+  fields.firstRow = id;
+  fields.size = 0;
   return entry;
 }
 
 /** Writes each row's finest entry to `found`. Returns the number of entries so far. */
 export function countKeys(
   table: KeyTable,
-  entries: Span<i32>,
+  entries: Entry,
   rows: Span<f32>,
   count: i32,
   firstId: i32,
@@ -48,8 +57,8 @@ export function countKeys(
 ): i32 {
   for (let i = 0; i < count; i++) {
     found[i] = entryOf(table, entries, rows.from(i * dim), firstId + i, dim, bits, key);
-    for (let entry = found[i]; entry >= 0; entry = entries[entry * FIELDS + PARENT]) {
-      entries[entry * FIELDS + SIZE]++;
+    for (let entry = found[i]; entry >= 0; entry = entries.at(entry).parent) {
+      entries.at(entry).size++;
     }
   }
   return table.count;

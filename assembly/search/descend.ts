@@ -9,12 +9,12 @@ import { push, replaceTop } from '../heap';
 import {
   Query,
   boundChildren,
-  lastUsefulTicket,
+  lastUsefulBound,
   scoreQuadList,
   scoreRun,
   siftLeaf,
-  stepToTicket,
-  ticketsBetween,
+  stepToBound,
+  boundsBetween,
 } from './scan';
 import { worstDistance } from './top-k';
 import { FAN, Tree } from './tree';
@@ -24,7 +24,7 @@ const BEST_FIRST_REACH: f32 = 0.1;
 const FIRST_REACH: f32 = 0.5;
 
 /** Leaves searched together. More would crowd the cache, and be sifted by a staler distance. */
-const GROUP = 8;
+const LEAVES_AT_ONCE = 8;
 /** The processor streams wider leaves well by itself. */
 const WIDEST_TOUCHED = 64;
 
@@ -33,13 +33,13 @@ const WIDEST_TOUCHED = 64;
 export class Descent {
   /** Most boxes that one query may take. */
   budget: i32;
-  /** The nodes opened so far, and for each its 16 tickets and the first ticket not yet taken. */
+  /** The nodes opened so far, and for each its 16 bounds and the first bound not yet taken. */
   opened: Span<i32>;
-  tickets: Span<u32>;
+  bounds: Span<u32>;
   untaken: Span<u32>;
-  /** A heap: the complement of an opened node's next ticket above its place in `opened`. */
+  /** A heap: the complement of an opened node's next bound above its place in `opened`. */
   frontier: Span<u64>;
-  /** The leaves of the wave in hand, and the quads of a group of them. */
+  /** The leaves of the wave in hand, and the quads of those being searched together. */
   leaves: Span<i32>;
   quads: Span<i32>;
   openedCount: i32;
@@ -47,11 +47,11 @@ export class Descent {
   sink: i32;
 }
 
-function frontierKey(ticket: u32, place: i32): u64 {
-  return ~(((<u64>ticket) << 32) | (<u64>place));
+function frontierKey(bound: u32, place: i32): u64 {
+  return ~(((<u64>bound) << 32) | (<u64>place));
 }
 
-function reachTicket(query: Query, share: f32): u32 {
+function reachBound(query: Query, share: f32): u32 {
   return reinterpret<u32>(worstDistance(query.list) * share) | (FAN - 1);
 }
 
@@ -67,20 +67,20 @@ function bestFirst(tree: Tree, descent: Descent, query: Query): bool {
       scoreRun(tree, query, ~child);
     } else {
       const place = descent.openedCount++;
-      const tickets = descent.tickets.from(place * FAN);
-      boundChildren(tree, query, child, tickets);
+      const bounds = descent.bounds.from(place * FAN);
+      boundChildren(tree, query, child, bounds);
       descent.opened[place] = child;
       descent.untaken[place] = 0;
-      push(frontier, size++, frontierKey(stepToTicket(tickets, 0), place));
+      push(frontier, size++, frontierKey(stepToBound(bounds, 0), place));
     }
-    const ticket = <u32>(~frontier[0] >> 32);
-    if (size == 0 || ticket > reachTicket(query, BEST_FIRST_REACH)) return true;
+    const bound = <u32>(~frontier[0] >> 32);
+    if (size == 0 || bound > reachBound(query, BEST_FIRST_REACH)) return true;
     const place = <i32>~frontier[0];
-    child = tree.children(descent.opened[place])[ticket & (FAN - 1)];
-    descent.untaken[place] = ticket + 1;
-    const step = stepToTicket(descent.tickets.from(place * FAN), ticket + 1);
+    child = tree.children(descent.opened[place])[bound & (FAN - 1)];
+    descent.untaken[place] = bound + 1;
+    const step = stepToBound(descent.bounds.from(place * FAN), bound + 1);
     const next =
-      step < lastUsefulTicket(query) - ticket ? frontierKey(ticket + 1 + step, place) : frontier[--size];
+      step < lastUsefulBound(query) - bound ? frontierKey(bound + 1 + step, place) : frontier[--size];
     replaceTop(frontier, size, next);
   }
   return false;
@@ -144,7 +144,7 @@ function openNodes(tree: Tree, descent: Descent, query: Query, first: i32): void
   }
   descent.sink = sum;
   for (let place = first; place < descent.openedCount; place++) {
-    boundChildren(tree, query, opened[place], descent.tickets.from(place * FAN));
+    boundChildren(tree, query, opened[place], descent.bounds.from(place * FAN));
     descent.untaken[place] = 0;
   }
 }
@@ -154,7 +154,7 @@ function waves(tree: Tree, descent: Descent, query: Query, reach: f32): bool {
   const opened = descent.opened;
   const leaves = descent.leaves;
   for (let place = 0; place < descent.openedCount;) {
-    const last = reachTicket(query, reach);
+    const last = reachBound(query, reach);
     const end = descent.openedCount;
     let nodeCount = end;
     let leafCount = 0;
@@ -164,7 +164,7 @@ function waves(tree: Tree, descent: Descent, query: Query, reach: f32): bool {
       const first = descent.untaken[place];
       descent.untaken[place] = max(first, last + 1);
       for (
-        let bits = ticketsBetween(descent.tickets.from(place * FAN), first, last);
+        let bits = boundsBetween(descent.bounds.from(place * FAN), first, last);
         bits != 0;
         bits &= bits - 1
       ) {
@@ -176,8 +176,8 @@ function waves(tree: Tree, descent: Descent, query: Query, reach: f32): bool {
       }
     }
     descent.openedCount = nodeCount;
-    for (let i = 0; i < leafCount; i += GROUP)
-      searchLeaves(tree, descent, query, leaves.from(i), min(GROUP, leafCount - i));
+    for (let i = 0; i < leafCount; i += LEAVES_AT_ONCE)
+      searchLeaves(tree, descent, query, leaves.from(i), min(LEAVES_AT_ONCE, leafCount - i));
     openNodes(tree, descent, query, end);
   }
   return true;

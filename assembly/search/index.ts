@@ -1,7 +1,7 @@
-// The exports of the posteriors module. src/wasm/search.ts gives their types.
+// The functions and constants of the search module. scripts/bindings.js writes their TypeScript side.
 
 export { fitNode } from './boxes';
-export { buildCell, placeRows } from './build';
+export { buildGroup, placeRows } from './build';
 export { countKeys } from './census';
 export { splitCell, squareCentres } from './context/cells';
 export { scanDiagonals, scanEveryRow, startScan } from './context/diagonals';
@@ -12,9 +12,10 @@ export { clearLists, finishLists } from './context/window';
 export { rehash } from './key-table';
 export { keyBytes, nearestKey, packKeys } from './keys';
 export { localityKeys } from './peaks';
-export { SPLIT_BYTES, childOf, emitNodes, join, seal, startPlan } from './plan';
+export { SPLIT_BYTES, childOf, emitNodes, forceNode, join, startPlan } from './plan';
 export { hashBuckets, route } from './route';
-export { takeRoots, toProbabilities } from '../frames/rows';
+export { UNIT, takeRoots, toProbabilities } from '../frames/rows';
 export { QUERY_BYTES, searchExhaustive, searchPruned } from './search';
+export { SAMPLE } from './split';
 export { listSlots } from './top-k';
-export { areLeavesSound } from './tree';
+export { FAN, NONE, areLeavesSound } from './tree';

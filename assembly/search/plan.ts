@@ -16,11 +16,11 @@ class Split {
 
   /** 16 floats follow: entry j is the least cost of this subtree as at most j + 1 children. */
   @inline get costs(): Span<f32> {
-    return Span.of<f32>(changetype<usize>(this) + 16);
+    return Span.of<f32>(changetype<usize>(this) + offsetof<Split>());
   }
 }
 
-export const SPLIT_BYTES = 16 + 4 * FAN;
+export const SPLIT_BYTES = offsetof<Split>() + 4 * FAN;
 
 @unmanaged
 export class Plan {
@@ -72,7 +72,7 @@ export function join(plan: Plan, left: i32, right: i32): i32 {
 }
 
 /** Makes a split a node of its own, so that a search can start there. */
-export function seal(plan: Plan, reference: i32): void {
+export function forceNode(plan: Plan, reference: i32): void {
   if (reference >= 0) plan.at(reference).costs.fill(0, FAN);
 }
 
@@ -104,7 +104,7 @@ export function emitNodes(plan: Plan, reference: i32, children: Span<i32>): i32 
   return plan.nodeCount;
 }
 
-/** The child that a leaf or a sealed split became. */
+/** The child that a leaf, or a split given to `forceNode`, became. */
 export function childOf(plan: Plan, reference: i32): i32 {
   return reference < 0 ? reference : plan.at(reference).node;
 }

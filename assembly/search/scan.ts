@@ -193,13 +193,13 @@ function addGap(sum: v128, value: v128, box: v128): v128 {
 }
 
 /** A bound with its child's position in the low four bits; all ones where there is no child. */
-function ticket(sum: v128, slack: v128, children: v128, positions: v128): v128 {
+function packBound(sum: v128, slack: v128, children: v128, positions: v128): v128 {
   const bound = v128.and(f32x4.mul(sum, slack), i32x4.splat(-FAN));
   return v128.or(v128.or(bound, positions), i32x4.eq(children, i32x4.splat(NONE)));
 }
 
-/** Writes a ticket for each child of a node. No row under the child is nearer than its ticket's bound. */
-export function boundChildren(tree: Tree, query: Query, node: i32, tickets: Span<u32>): void {
+/** Writes a lower bound for each child of a node: no row under the child is nearer. Bounds order as integers. */
+export function boundChildren(tree: Tree, query: Query, node: i32, bounds: Span<u32>): void {
   const words = tree.maskWords;
   const nodeMask = tree.nodeMask(node);
   let s0 = f32x4.splat(0),
@@ -225,34 +225,34 @@ export function boundChildren(tree: Tree, query: Query, node: i32, tickets: Span
   }
   const slack = f32x4.splat(1 - rounding(tree.dim));
   const children = tree.children(node);
-  tickets.setVector(0, ticket(s0, slack, children.vector(0), i32x4(0, 1, 2, 3)));
-  tickets.setVector(4, ticket(s1, slack, children.vector(4), i32x4(4, 5, 6, 7)));
-  tickets.setVector(8, ticket(s2, slack, children.vector(8), i32x4(8, 9, 10, 11)));
-  tickets.setVector(12, ticket(s3, slack, children.vector(12), i32x4(12, 13, 14, 15)));
+  bounds.setVector(0, packBound(s0, slack, children.vector(0), i32x4(0, 1, 2, 3)));
+  bounds.setVector(4, packBound(s1, slack, children.vector(4), i32x4(4, 5, 6, 7)));
+  bounds.setVector(8, packBound(s2, slack, children.vector(8), i32x4(8, 9, 10, 11)));
+  bounds.setVector(12, packBound(s3, slack, children.vector(12), i32x4(12, 13, 14, 15)));
 }
 
-/** The greatest ticket that could still hold a winner. */
-export function lastUsefulTicket(query: Query): u32 {
+/** The greatest bound that could still hold a winner. */
+export function lastUsefulBound(query: Query): u32 {
   return reinterpret<u32>(worstDistance(query.list)) | (FAN - 1);
 }
 
-/** How far past `from` the next ticket is. Those before `from` wrap round to beyond any useful one. */
-export function stepToTicket(tickets: Span<u32>, from: u32): u32 {
+/** How far past `from` the next bound is. Those before `from` wrap round to beyond any useful one. */
+export function stepToBound(bounds: Span<u32>, from: u32): u32 {
   const start = i32x4.splat(from);
-  const first = i32x4.min_u(i32x4.sub(tickets.vector(0), start), i32x4.sub(tickets.vector(4), start));
-  const second = i32x4.min_u(i32x4.sub(tickets.vector(8), start), i32x4.sub(tickets.vector(12), start));
+  const first = i32x4.min_u(i32x4.sub(bounds.vector(0), start), i32x4.sub(bounds.vector(4), start));
+  const second = i32x4.min_u(i32x4.sub(bounds.vector(8), start), i32x4.sub(bounds.vector(12), start));
   return leastUnsigned(i32x4.min_u(first, second));
 }
 
-/** A bit for each ticket from `first` to `last`. */
-export function ticketsBetween(tickets: Span<u32>, first: u32, last: u32): i32 {
+/** A bit for each bound from `first` to `last`. */
+export function boundsBetween(bounds: Span<u32>, first: u32, last: u32): i32 {
   const low = i32x4.splat(first - 1);
   const high = i32x4.splat(last + 1);
   return laneBits(
-    between(tickets.vector(0), low, high),
-    between(tickets.vector(4), low, high),
-    between(tickets.vector(8), low, high),
-    between(tickets.vector(12), low, high),
+    between(bounds.vector(0), low, high),
+    between(bounds.vector(4), low, high),
+    between(bounds.vector(8), low, high),
+    between(bounds.vector(12), low, high),
   );
 }
 

@@ -9,7 +9,7 @@ import { UNIT, toUnit } from '../frames/rows';
 import {
   Query,
   boundChildren,
-  lastUsefulTicket,
+  lastUsefulBound,
   ownQuads,
   rounding,
   scoreLeaf,
@@ -103,8 +103,8 @@ function lastNodeUnder(tree: Tree, root: i32): i32 {
 }
 
 /** Whether a query's bounds rule a leaf out. They are tried only while they pay. */
-function ruledOut(tree: Tree, query: Query, leaf: i32, ticket: u32, leafCost: i32): bool {
-  if (ticket > lastUsefulTicket(query)) return true;
+function ruledOut(tree: Tree, query: Query, leaf: i32, bound: u32, leafCost: i32): bool {
+  if (bound > lastUsefulBound(query)) return true;
   query.scanned++;
   if (SIFT_COST * query.classCount + SIFT_EXTRA > leafCost || query.credit <= 0) return false;
   query.credit -= SIFT_COST * query.classCount;
@@ -134,12 +134,12 @@ function sweepNode(tree: Tree, batch: Batch, node: i32, count: i32): void {
   const leafCost = count < LEAST_ROUNDED ? dim : (dim + 2) / 3;
   for (let i = 0; i < count; i++) {
     const query = batch.query(descent.opened[i]);
-    const tickets = descent.tickets.from(i * FAN);
+    const bounds = descent.bounds.from(i * FAN);
     query.credit = min(query.credit + dim / 4, 4 * FAN * dim);
     if (query.credit > 0) {
-      boundChildren(tree, query, node, tickets);
+      boundChildren(tree, query, node, bounds);
       query.credit -= BOUND_COST * dim;
-    } else for (let at = 0; at < FAN; at += 4) tickets.setVector(at, i32x4.splat(0));
+    } else for (let at = 0; at < FAN; at += 4) bounds.setVector(at, i32x4.splat(0));
   }
   for (let position = 0; position < FAN; position++) {
     const child = tree.children(node)[position];
@@ -147,7 +147,7 @@ function sweepNode(tree: Tree, batch: Batch, node: i32, count: i32): void {
     let left = 0;
     for (let i = 0; i < count; i++) {
       const query = batch.query(descent.opened[i]);
-      if (ruledOut(tree, query, ~child, descent.tickets[i * FAN + position], leafCost))
+      if (ruledOut(tree, query, ~child, descent.bounds[i * FAN + position], leafCost))
         query.credit += leafCost;
       else descent.leaves[left++] = descent.opened[i];
     }

@@ -1,4 +1,4 @@
-// Splits a cell of rows, again and again, down to leaves. Rows stay where they are: only `order` moves.
+// Splits a group of rows, again and again, down to leaves. Rows stay where they are: only `order` moves.
 
 import { mix } from '../hash';
 import { Span } from '../span';
@@ -6,16 +6,16 @@ import { Plan, join } from './plan';
 import { clearList, keyOf, offer } from './top-k';
 import { FAN, Tree } from './tree';
 
-const SAMPLE = 128;
+export const SAMPLE = 128;
 const SHORTEST_RUN = 2 * FAN;
 
 /** Where to cut between a class's mean (0) and the middle of its range (1). Medians do badly on peaked rows. */
 const TOWARDS_MIDDLE: f32 = 0.9;
 
-/** Working memory. The first three have a slot for each row of the largest cell. */
+/** Working memory. The first three have a slot for each row of the largest group. */
 @unmanaged
 export class Builder {
-  /** Row numbers within the cell. Every partition is stable, so ids rise within any range. */
+  /** Row numbers within the group. Every partition is stable, so ids rise within any range. */
   order: Span<i32>;
   spare: Span<i32>;
   values: Span<f32>;
@@ -26,7 +26,7 @@ export class Builder {
   /** One leaf of floats. */
   leaf: Span<f32>;
   plan: Plan;
-  /** The cell in hand, row by row, and its first leaf. */
+  /** The group in hand, row by row, and its first leaf. */
   rows: Span<f32>;
   firstLeaf: i32;
 }

@@ -1,4 +1,4 @@
-// The exports of the text module. src/wasm/text.ts gives their types.
+// The functions and constants of the text module. scripts/bindings.js writes their TypeScript side.
 
 export { beamCells } from './beam';
 export { intern, moveLexicon } from './lexicon';
@@ -6,7 +6,21 @@ export { countMatches } from './ngrams';
 export { alignShortPairs, countEdits } from './pairs';
 export { resample } from './resample';
 export { fallBy, lowest, mergeRows, rise } from './row';
-export { split } from './split';
-export { advanceStrip, recordStrip } from './strip';
+export {
+  ALONE,
+  CLITIC,
+  DASH,
+  DIGIT,
+  DOUBLED,
+  DROP,
+  MARK,
+  PADDED,
+  POINT,
+  SPACE,
+  STRIPPED,
+  TERMINAL,
+  split,
+} from './split';
+export { RECORD_BYTES, STRIP_ROWS, advanceStrip, recordStrip } from './strip';
 export { countTerEdits } from './ter';
 export { readCuts, walkStrip } from './walk';

@@ -9,20 +9,28 @@ import { Span } from '../span';
 declare function roleOf(scheme: i32, code: i32): u32;
 
 const CODE: u32 = (1 << 21) - 1;
-const SPACE: u32 = 1 << 21;
-const ALONE: u32 = 1 << 22;
-const DROP: u32 = 1 << 23;
-const POINT: u32 = 1 << 24;
-const DIGIT: u32 = 1 << 25;
-const DASH: u32 = 1 << 26;
-const CLITIC: u32 = 1 << 27;
-const MARK: u32 = 1 << 28;
-const TERMINAL: u32 = 1 << 29;
-const DOUBLED: u32 = 1 << 30;
+/** Parts tokens. */
+export const SPACE: u32 = 1 << 21;
+/** A token by itself, with any MARKs after it. */
+export const ALONE: u32 = 1 << 22;
+/** Left out of its token. */
+export const DROP: u32 = 1 << 23;
+/** Stands alone unless it is between DIGITs. */
+export const POINT: u32 = 1 << 24;
+export const DIGIT: u32 = 1 << 25;
+/** Stands alone after a DIGIT. */
+export const DASH: u32 = 1 << 26;
+/** Starts a token if it begins a final 's. */
+export const CLITIC: u32 = 1 << 27;
+export const MARK: u32 = 1 << 28;
+/** Ends a sentence. Only noted on a character that is dropped. */
+export const TERMINAL: u32 = 1 << 29;
+/** Written twice. */
+export const DOUBLED: u32 = 1 << 30;
 
 /** How a line's ends look to a POINT: as spaces, or as nothing once white space is stripped. */
-const PADDED = 1;
-const STRIPPED = 2;
+export const PADDED = 1;
+export const STRIPPED = 2;
 
 @unmanaged
 export class Splitter {

@@ -216,11 +216,3 @@ export function chooseLinks(aligner: Aligner, from: i32, to: i32, hmm: bool): vo
     aligner.linkEnds[line] = aligner.links.length;
   }
 }
-
-export function linksOf(aligner: Aligner): List<i32> {
-  return aligner.links;
-}
-
-export function linkEndsOf(aligner: Aligner): Span<i32> {
-  return aligner.linkEnds;
-}

@@ -16,7 +16,7 @@ export const TABLE = 6;
 
 /** Kinds of target word. */
 export const TERMINAL: u8 = 1;
-const INSERTABLE: u8 = 2;
+export const INSERTABLE: u8 = 2;
 
 /** A mark may be inserted after this many of a span's best options. */
 const EXTENDED = 2;

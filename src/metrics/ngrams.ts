@@ -1,5 +1,5 @@
 import { type Encoded, lineStarts } from '../text/lexicon.js';
-import type { TextWorkspace } from '../wasm/text.js';
+import { NgramScratchStruct, type TextWorkspace } from '../wasm/text.js';
 
 export function lineLengths(workspace: TextWorkspace, text: Encoded): Int32Array {
   const starts = lineStarts(workspace, text);
@@ -21,7 +21,7 @@ export function countMatches(
   const mark = workspace.top;
   const longest = longestLine(workspace, hypothesis) + 1;
   const all = references.reduce((sum, reference) => sum + longestLine(workspace, reference), longest);
-  const scratch = workspace.struct({
+  const scratch = NgramScratchStruct.create(workspace, {
     keys: workspace.allocate(64 * longest),
     values: workspace.allocate(32 * longest),
     names: workspace.allocate(4 * all),

@@ -2,7 +2,8 @@
 
 import { Lexicon, splitAgain, splitLines } from '../text/lexicon.js';
 import { LINES_A_CALL } from '../text/pairs.js';
-import { type TextWorkspace, textModule } from '../wasm/text.js';
+import type { Ref } from '../wasm/struct.js';
+import { BeamStruct, ShifterStruct, type TextWorkspace, textModule } from '../wasm/text.js';
 import type { Pointer } from '../wasm/workspace.js';
 import { lineLengths, longestLine } from './ngrams.js';
 import { type ScoreInput, type Statistics, checkInput, signatureOf, sumRows } from './statistics.js';
@@ -21,11 +22,11 @@ export interface TerScore {
   referenceLength: number;
 }
 
-function allocateShifter(workspace: TextWorkspace, longest: number): Pointer {
+function allocateShifter(workspace: TextWorkspace, longest: number): Ref<'Shifter'> {
   const cells = (): Pointer => workspace.allocate(4 * workspace.kernels.beamCells(longest, longest));
   const words = (): Pointer => workspace.allocate(4 * (longest + 1));
-  return workspace.struct({
-    beam: workspace.struct({
+  return ShifterStruct.create(workspace, {
+    beam: BeamStruct.create(workspace, {
       rows: cells(),
       trialRows: cells(),
       reference: 0,

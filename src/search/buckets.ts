@@ -1,6 +1,7 @@
 // The kept buckets of an index, and the choice of one for each query.
 
-import { type PosteriorWorkspace, posteriorModule } from '../wasm/search.js';
+import type { Ref } from '../wasm/struct.js';
+import { BucketsStruct, KeyTableStruct, type PosteriorWorkspace, posteriorModule } from '../wasm/search.js';
 import type { Pointer } from '../wasm/workspace.js';
 import { rowCount } from '../frames/matrix.js';
 import { type Posteriors, RowBuffer } from '../frames/row-buffer.js';
@@ -28,11 +29,11 @@ export function levelOf(bits: number, distinctKeys: number, sizes: number[]): Le
   };
 }
 
-/** Cell b + 1 is bucket b's; cell 0 is no bucket's. */
+/** Group b + 1 is bucket b's; group 0 is no bucket's. */
 export interface Placement {
-  /** For each row, the cell of the finest kept bucket that holds it. */
-  cells: Int32Array;
-  /** For each bucket, the cell of the bucket that holds it. */
+  /** For each row, the group of the finest kept bucket that holds it. */
+  groups: Int32Array;
+  /** For each bucket, the group of the bucket that holds it. */
   parents: ArrayLike<number>;
 }
 
@@ -46,18 +47,23 @@ export interface KeptBuckets {
 export function allocateKeyTable(
   workspace: PosteriorWorkspace,
   entries: number,
-): { table: Pointer; hashes: Pointer } {
+): { table: Ref<'KeyTable'>; hashes: Pointer } {
   const capacity = 2 ** Math.ceil(Math.log2(2 * entries + 2));
   const hashes = workspace.allocate(entries * 8);
   return {
-    table: workspace.struct({ slots: workspace.allocate(capacity * 4), capacity, hashes, count: 0 }),
+    table: KeyTableStruct.create(workspace, {
+      slots: workspace.allocate(capacity * 4),
+      capacity,
+      hashes,
+      count: 0,
+    }),
     hashes,
   };
 }
 
 interface Router {
   workspace: PosteriorWorkspace;
-  pointer: Pointer;
+  pointer: Ref<'Buckets'>;
   sizes: Pointer;
   buffer: RowBuffer;
   key: Pointer;
@@ -88,7 +94,7 @@ export class Buckets {
     const workspace = posteriorModule().acquire(0);
     const { table } = allocateKeyTable(workspace, kept.sizes.length);
     const sizes = workspace.put(kept.sizes);
-    const pointer = workspace.struct({
+    const pointer = BucketsStruct.create(workspace, {
       dim,
       table,
       starts: workspace.put(Int32Array.from(starts)),
@@ -116,21 +122,21 @@ export class Buckets {
   }
 
   place(rows: Posteriors): Placement {
-    const [cells, parents] = [new Int32Array(rowCount(rows)), new Int32Array(this.kept.sizes.length)];
+    const [groups, parents] = [new Int32Array(rowCount(rows)), new Int32Array(this.kept.sizes.length)];
     for (let bits = 1; bits < this.starts.length; bits++) {
       this.route(rows, bits, bits, false).forEach((bucket, row) => {
         if (bucket < 0) return;
-        parents[bucket] = cells[row];
-        cells[row] = bucket + 1;
+        parents[bucket] = groups[row];
+        groups[row] = bucket + 1;
       });
     }
-    return { cells, parents };
+    return { groups, parents };
   }
 
-  /** Notes that a row has come to each of `cells`, or left it. */
-  count(cells: Int32Array, parents: ArrayLike<number>, change: 1 | -1): void {
+  /** Notes that a row has come to each of `groups`, or left it. */
+  count(groups: Int32Array, parents: ArrayLike<number>, change: 1 | -1): void {
     const { sizes } = this.kept;
-    for (let cell of cells) for (; cell > 0; cell = parents[cell - 1]) sizes[cell - 1] += change;
+    for (let group of groups) for (; group > 0; group = parents[group - 1]) sizes[group - 1] += change;
     this.router?.workspace.integers(this.router.sizes, sizes.length).set(sizes);
   }
 

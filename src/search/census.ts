@@ -1,8 +1,8 @@
 // The first pass of a build: checks every row, counts keys, and decides which buckets are kept.
 
 import { concatenate } from '../core/byte-reader.js';
-import { type PosteriorWorkspace, posteriorModule } from '../wasm/search.js';
-import type { Pointer } from '../wasm/workspace.js';
+import type { Ref } from '../wasm/struct.js';
+import { EntryStruct, type PosteriorWorkspace, posteriorModule } from '../wasm/search.js';
 import {
   type KeptBuckets,
   type LevelStatistics,
@@ -18,9 +18,8 @@ export interface Census extends Placement {
   kept: KeptBuckets;
 }
 
-/** The fields of an entry, as assembly/search/census.ts writes them. */
-const FIELDS = 4;
-const [BITS, PARENT, FIRST_ROW, SIZE] = [0, 1, 2, 3];
+/** An entry's length, in 32-bit fields. */
+const FIELDS = EntryStruct.bytes / 4;
 
 /** Writes each row's finest entry to `found`, and returns the entries. A parent precedes its children. */
 function countKeys(
@@ -34,8 +33,8 @@ function countKeys(
   const { kernels } = workspace;
   const key = workspace.allocate(kernels.keyBytes(rows.dim, bits));
   const chunkFound = workspace.allocate(buffer.capacity * 4);
-  let keys = { table: 0, hashes: 0 };
-  let entries: Pointer = 0;
+  let keys: ReturnType<typeof allocateKeyTable> = { table: 0, hashes: 0 };
+  let entries: Ref<'Entry'> = 0;
   let room = 0;
   let used = 0;
   buffer.each(rows, 0, found.length, (start, count) => {
@@ -43,7 +42,7 @@ function countKeys(
       room = 2 * (used + count * bits);
       const old = { hashes: keys.hashes, entries };
       keys = allocateKeyTable(workspace, room);
-      entries = workspace.allocate(room * FIELDS * 4);
+      entries = EntryStruct.allocate(workspace, room);
       workspace.bytes(keys.hashes, used * 8).set(workspace.bytes(old.hashes, used * 8));
       workspace.integers(entries, used * FIELDS).set(workspace.integers(old.entries, used * FIELDS));
       kernels.rehash(keys.table, used);
@@ -79,11 +78,12 @@ export function takeCensus(
   return posteriorModule().borrow((workspace) => {
     const { kernels } = workspace;
     const buffer = new RowBuffer(workspace, rows.dim);
-    const cells = new Int32Array(rowCount(rows));
-    const entries = countKeys(workspace, buffer, rows, bits, cells, advance);
-    const field = (entry: number, name: number): number => entries[entry * FIELDS + name];
-    const cellOf = new Int32Array(entries.length / FIELDS);
-    const parentCell = (entry: number): number => cellOf[field(entry, PARENT)] ?? 0;
+    const groups = new Int32Array(rowCount(rows));
+    const entries = countKeys(workspace, buffer, rows, bits, groups, advance);
+    const { offsets } = EntryStruct;
+    const field = (entry: number, offset: number): number => entries[entry * FIELDS + (offset >> 2)];
+    const groupOf = new Int32Array(entries.length / FIELDS);
+    const parentGroup = (entry: number): number => groupOf[field(entry, offsets.parent)] ?? 0;
 
     const key = workspace.allocate(kernels.keyBytes(rows.dim, bits));
     const levels: LevelStatistics[] = [];
@@ -93,25 +93,25 @@ export function takeCensus(
     for (let level = 1; level <= bits; level++) {
       const kept: { entry: number; key: Uint8Array }[] = [];
       let distinctKeys = 0;
-      for (let entry = 0; entry < cellOf.length; entry++) {
-        if (field(entry, BITS) !== level) continue;
+      for (let entry = 0; entry < groupOf.length; entry++) {
+        if (field(entry, offsets.bits) !== level) continue;
         distinctKeys++;
-        cellOf[entry] = parentCell(entry);
-        if (field(entry, SIZE) < minBucketSize) continue;
-        buffer.load(rows, field(entry, FIRST_ROW), 1);
+        groupOf[entry] = parentGroup(entry);
+        if (field(entry, offsets.size) < minBucketSize) continue;
+        buffer.load(rows, field(entry, offsets.firstRow), 1);
         kernels.packKeys(buffer.pointer, 1, rows.dim, level, key);
         kept.push({ entry, key: workspace.bytes(key, kernels.keyBytes(rows.dim, level)).slice() });
       }
       // In order of key, buckets that are alike become siblings in the tree.
       for (const bucket of kept.toSorted((a, b) => compareKeys(a.key, b.key))) {
         keys.push(bucket.key);
-        parents.push(parentCell(bucket.entry));
-        cellOf[bucket.entry] = sizes.push(field(bucket.entry, SIZE));
+        parents.push(parentGroup(bucket.entry));
+        groupOf[bucket.entry] = sizes.push(field(bucket.entry, offsets.size));
       }
       levels.push(levelOf(level, distinctKeys, sizes.slice(sizes.length - kept.length)));
     }
-    for (let row = 0; row < cells.length; row++) cells[row] = cellOf[cells[row]];
+    for (let row = 0; row < groups.length; row++) groups[row] = groupOf[groups[row]];
     const packed = concatenate(keys, new Uint8Array(keys.reduce((sum, { length }) => sum + length, 0)));
-    return { levels, kept: { sizes: Int32Array.from(sizes), keys: packed }, parents, cells };
+    return { levels, kept: { sizes: Int32Array.from(sizes), keys: packed }, parents, groups };
   });
 }

@@ -85,7 +85,7 @@ export class LiveParts {
 
     this.replace(parts, added);
     description.utterances = utterances;
-    buckets.count(census.cells, census.parents, 1);
+    buckets.count(census.groups, census.parents, 1);
   }
 
   /** `rows` must all be there. A tree that has lost half of its rows is repacked. */
@@ -93,7 +93,7 @@ export class LiveParts {
     for (const part of this.parts) {
       const own = rowsIn(rows, part.shape);
       if (own.length === 0) continue;
-      if (part instanceof TreePart) this.buckets.count(part.cellsOf(own), part.map.parents, -1);
+      if (part instanceof TreePart) this.buckets.count(part.groupsOf(own), part.map.parents, -1);
       part.remove(own, this.description.utterances);
     }
     this.renew();

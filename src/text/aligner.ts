@@ -5,8 +5,9 @@
 // back recomputes each stretch from its saved row, in the narrow band that leads to the cells already reached.
 
 import { EarshotError, formatCount } from '../core/errors.js';
+import { STRIP_ROWS } from '../wasm/text.js';
 import type { Pointer } from '../wasm/workspace.js';
-import { type Band, type Checkpoint, STRIP_ROWS } from './band.js';
+import type { Band, Checkpoint } from './band.js';
 import { type Cell, type Strip, type Walker, compareCells } from './walker.js';
 
 /** Time grows with length times errors: this many words take minutes. */

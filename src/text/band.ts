@@ -1,12 +1,11 @@
 // The part of one row of the edit-distance matrix that a best path can still cross.
 
-import type { TextWorkspace } from '../wasm/text.js';
+import type { Ref } from '../wasm/struct.js';
+import { RECORD_BYTES, STRIP_ROWS, StripStruct, type TextWorkspace } from '../wasm/text.js';
 import type { Pointer } from '../wasm/workspace.js';
 
-export const STRIP_ROWS = 256;
 /** The strip kernel may write this many steps beyond either end. */
 const MARGIN = STRIP_ROWS + 8;
-const RECORD_BYTES = 96;
 
 /** A band's columns and the distances at their ends. */
 interface Extent {
@@ -29,8 +28,7 @@ export class Band implements Extent {
   /** The hypothesis, and the last column that a path may use. */
   hypothesis: Pointer = 0;
   limit = 0;
-  /** The kernels' Strip. */
-  readonly strip: Pointer;
+  readonly strip: Ref<'Strip'>;
   private readonly steps: Pointer;
 
   constructor(
@@ -41,7 +39,7 @@ export class Band implements Extent {
     const masks = workspace.allocate(32 * (vocabulary + 1));
     workspace.bytes(masks, 32 * (vocabulary + 1)).fill(0);
     this.steps = workspace.allocate(2 * (mostColumns + 2 * MARGIN)) + 2 * MARGIN;
-    this.strip = workspace.struct({
+    this.strip = StripStruct.create(workspace, {
       masks,
       steps: this.steps,
       records: 0,
@@ -97,12 +95,12 @@ export class Band implements Extent {
   private aim(reference: Pointer, height: number): void {
     this.extendTo(this.right + height);
     const { i32 } = this.workspace;
-    const at = this.strip / 4;
-    i32[at + 3] = this.hypothesis;
-    i32[at + 4] = reference;
-    i32[at + 5] = height;
-    i32[at + 6] = this.left;
-    i32[at + 7] = this.right;
+    const [{ strip }, { offsets }] = [this, StripStruct];
+    i32[(strip + offsets.hypothesis) >>> 2] = this.hypothesis;
+    i32[(strip + offsets.reference) >>> 2] = reference;
+    i32[(strip + offsets.height) >>> 2] = height;
+    i32[(strip + offsets.left) >>> 2] = this.left;
+    i32[(strip + offsets.right) >>> 2] = this.right;
   }
 
   /** Moves down by a strip of reference words. */
@@ -123,7 +121,7 @@ export class Band implements Extent {
 
   allocateRecords(columns: number): void {
     const records = this.workspace.allocate(RECORD_BYTES * (columns + 4));
-    this.workspace.i32[this.strip / 4 + 2] = records;
+    StripStruct.set(this.workspace, this.strip, 'records', records);
   }
 
   save(): Checkpoint {

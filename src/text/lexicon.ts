@@ -1,13 +1,14 @@
 // Turns lines of text into word numbers inside a workspace.
 
 import { EarshotError, formatCount } from '../core/errors.js';
-import type { TextWorkspace } from '../wasm/text.js';
+import type { Ref } from '../wasm/struct.js';
+import { LexiconStruct, LinesStruct, STRIP_ROWS, SplitterStruct, type TextWorkspace } from '../wasm/text.js';
 import type { Pointer } from '../wasm/workspace.js';
 import type { Scheme } from './scheme.js';
 
 const MOST_CHARACTERS = 100_000_000;
 /** The alignment kernel reads this many words past the end. */
-const PADDING = 264;
+const PADDING = STRIP_ROWS + 8;
 
 /** Lines as tokens, each followed by a space. */
 export interface Split {
@@ -26,7 +27,7 @@ export interface Split {
 export interface Encoded extends Split {
   ids: Pointer;
   /** The kernels' view of `ids` and `starts`. */
-  lines: Pointer;
+  lines: Ref<'Lines'>;
 }
 
 function runSplit(
@@ -42,7 +43,16 @@ function runSplit(
   const starts = workspace.allocate(4 * (lineCount + 1));
   const [spans, finals] = tracked ? [workspace.allocate(8 * length), workspace.allocate(length)] : [0, 0];
   if (tracked) workspace.bytes(finals, length).fill(0);
-  const splitter = workspace.struct({ ...scheme, text, lineEnds, tokens, starts, spans, finals, width: 0 });
+  const splitter = SplitterStruct.create(workspace, {
+    ...scheme,
+    text,
+    lineEnds,
+    tokens,
+    lineStarts: starts,
+    spans,
+    finals,
+    width: 0,
+  });
   return {
     tokens,
     count: workspace.kernels.split(splitter, lineCount),
@@ -111,7 +121,13 @@ export function encodeNumbers(
   const ids = allocateIds(workspace, numbers.length);
   workspace.i32.set(numbers, ids / 4);
   const starts = workspace.put(Int32Array.of(0, numbers.length));
-  return { ids, starts, count: numbers.length, lineCount: 1, lines: workspace.struct({ ids, starts }) };
+  return {
+    ids,
+    starts,
+    count: numbers.length,
+    lineCount: 1,
+    lines: LinesStruct.create(workspace, { ids, starts }),
+  };
 }
 
 function allocateIds(workspace: TextWorkspace, count: number): Pointer {
@@ -123,7 +139,7 @@ function allocateIds(workspace: TextWorkspace, count: number): Pointer {
 export class Lexicon {
   /** The end of the lexicon's own memory. What lies above may be released. */
   top: Pointer = 0;
-  private pointer: Pointer = 0;
+  private pointer: Ref<'Lexicon'> = 0;
   private ends: Pointer = 0;
   private letters: Pointer = 0;
   private capacity = 0;
@@ -133,7 +149,7 @@ export class Lexicon {
 
   /** The number of distinct words, which is also the highest number. */
   get size(): number {
-    return this.pointer && this.workspace.i32[this.pointer / 4];
+    return this.pointer && LexiconStruct.get(this.workspace, this.pointer, 'count');
   }
 
   private grow(capacity: number, letterRoom: number): void {
@@ -143,7 +159,7 @@ export class Lexicon {
     this.ends = workspace.allocate(2 * capacity + 4);
     workspace.i32[this.ends / 4] = 0;
     this.letters = workspace.allocate(2 * letterRoom);
-    this.pointer = workspace.struct({
+    this.pointer = LexiconStruct.create(workspace, {
       count: 0,
       position: 0,
       capacity,
@@ -164,7 +180,7 @@ export class Lexicon {
       this.grow(capacity, 8 * capacity);
     }
     const ids = allocateIds(workspace, count);
-    workspace.i32[this.pointer / 4 + 1] = 0;
+    LexiconStruct.set(workspace, this.pointer, 'position', 0);
     for (
       let done = 0;
       (done += workspace.kernels.intern(this.pointer, tokens, count - done, ids + 4 * done)) < count;
@@ -172,7 +188,7 @@ export class Lexicon {
       if (2 * this.size >= this.capacity - 1) this.grow(4 * this.capacity, this.letterRoom);
       else this.grow(this.capacity, 4 * this.letterRoom);
     }
-    return { ...split, ids, lines: workspace.struct({ ids, starts }) };
+    return { ...split, ids, lines: LinesStruct.create(workspace, { ids, starts }) };
   }
 
   encode(lines: readonly string[], scheme: Scheme): Encoded {

@@ -1,5 +1,7 @@
 // Walks best paths back through strips, and logs the cuts on them. assembly/text/walk.ts explains the cells.
 
+import { FrontierStruct } from '../wasm/text.js';
+import type { Ref } from '../wasm/struct.js';
 import type { Pointer } from '../wasm/workspace.js';
 import type { Band } from './band.js';
 
@@ -11,8 +13,6 @@ const WIDE = 4096;
 const NARROW = 4;
 const VISITS_PER_WORD = 4;
 const FREE_VISITS = 30_000;
-
-const [COUNT, WIDTH, CELLS] = [0, 1, 4];
 
 /** Up to 256 reference words. */
 export interface Strip {
@@ -40,8 +40,7 @@ export function compareCells(a: Cell, b: Cell): number {
 }
 
 export class Walker {
-  /** The kernels' Frontier. */
-  readonly frontier: Pointer;
+  readonly frontier: Ref<'Frontier'>;
 
   constructor(
     private readonly band: Band,
@@ -53,7 +52,7 @@ export class Walker {
     const [cells, spare] = [workspace.allocate(16 * width), workspace.allocate(16 * width)];
     // Each cut logged was a visit within the budget, or is one of a narrow row's.
     const log = workspace.allocate(16 * (budget + width + NARROW * lines));
-    this.frontier = workspace.struct({
+    this.frontier = FrontierStruct.create(workspace, {
       count: 0,
       width,
       budget,
@@ -69,12 +68,13 @@ export class Walker {
   /** Takes cells at the bottom of a recorded strip to cells at its top. */
   walk(cells: Cell[], { cuts, cutCount, top, partners }: Strip): Cell[] {
     const { i32, kernels } = this.band.workspace;
-    const at = this.frontier / 4;
-    i32[at + COUNT] = Math.min(cells.length, i32[at + WIDTH]);
-    for (let i = 0; i < i32[at + COUNT]; i++) i32.set(cells[i], (i32[at + CELLS] >>> 2) + 4 * i);
+    const [{ frontier }, { offsets }] = [this, FrontierStruct];
+    const [countAt, cellsAt] = [(frontier + offsets.count) >>> 2, (frontier + offsets.cells) >>> 2];
+    i32[countAt] = Math.min(cells.length, i32[(frontier + offsets.width) >>> 2]);
+    for (let i = 0; i < i32[countAt]; i++) i32.set(cells[i], (i32[cellsAt] >>> 2) + 4 * i);
     kernels.walkStrip(this.band.strip, this.frontier, cuts, cutCount, top, partners);
     const result: Cell[] = [];
-    for (let from = i32[at + CELLS] >>> 2; result.length < i32[at + COUNT]; from += 4) {
+    for (let from = i32[cellsAt] >>> 2; result.length < i32[countAt]; from += 4) {
       result.push([i32[from], i32[from + 1], i32[from + 2], i32[from + 3]]);
     }
     return result;

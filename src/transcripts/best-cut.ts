@@ -1,12 +1,12 @@
 // The best cut of one hypothesis into one document's reference lines.
 
 import { Aligner, type Stage, stripsOf } from '../text/aligner.js';
-import { Band, STRIP_ROWS } from '../text/band.js';
+import { Band } from '../text/band.js';
 import { type Encoded, Lexicon, lineStarts, splitLines } from '../text/lexicon.js';
 import { alignPairs } from '../text/pairs.js';
 import { Walker } from '../text/walker.js';
 import { type Unit, foldedWords, linesToNfc, mayCompose } from '../text/words.js';
-import { type TextWorkspace, textModule } from '../wasm/text.js';
+import { LinesStruct, STRIP_ROWS, type TextWorkspace, textModule } from '../wasm/text.js';
 
 /** An entry for each line. */
 export interface Cut {
@@ -79,7 +79,7 @@ export function bestCut(referenceLines: readonly (readonly string[])[], text: st
       ...hypothesis,
       lineCount: lines,
       starts: columnsAt,
-      lines: workspace.struct({ ids: hypothesis.ids, columnsAt }),
+      lines: LinesStruct.create(workspace, { ids: hypothesis.ids, starts: columnsAt }),
     };
     const edits =
       references.length > 1

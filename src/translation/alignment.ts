@@ -5,7 +5,7 @@ import { Lexicon, lineStarts } from '../text/lexicon.js';
 import { alignPairs } from '../text/pairs.js';
 import { plainWords } from '../text/words.js';
 import { textModule } from '../wasm/text.js';
-import { listOf, translationModule } from '../wasm/translation.js';
+import { AlignerStruct, listOf, translationModule } from '../wasm/translation.js';
 import {
   type Sequences,
   type Tokenised,
@@ -79,8 +79,9 @@ function modelLinks(sourceLines: Lines, targetLines: Lines, rounds = BETWEEN_LAN
     }
     inCalls(source, (from, to) => kernels.chooseLinks(aligner, from, to, rounds.at(-1)!.startsWith('hmm')));
     const starts = new Int32Array(sourceLines.length + 1);
-    starts.set(workspace.integers(kernels.linkEndsOf(aligner) >>> 0, sourceLines.length), 1);
-    return { ids: listOf(workspace, kernels.linksOf(aligner)).slice(), starts };
+    const { links, linkEnds } = AlignerStruct.read(workspace, aligner);
+    starts.set(workspace.integers(linkEnds, sourceLines.length), 1);
+    return { ids: listOf(workspace, links).slice(), starts };
   });
 }
 

@@ -2,9 +2,15 @@
 
 import { EarshotError, formatCount, quote } from '../core/errors.js';
 import { checkInteger } from '../core/options.js';
+import type { Ref } from '../wasm/struct.js';
 import {
+  INSERTABLE,
+  LANGUAGE,
+  ModelStruct,
+  SentenceStruct,
+  TERMINAL,
   type TranslationWorkspace,
-  field,
+  TranslationsStruct,
   floatsOf,
   listOf,
   translationModule,
@@ -21,9 +27,6 @@ import { type Features, toFeatures, toVector, usualWeights } from './weights.js'
 
 export const LONGEST_SENTENCE = 1000;
 export const [MOST_DISTORTION, MOST_BEAM, MOST_BEST] = [30, 100_000, 10_000];
-
-/** As in assembly/translation/options.ts. */
-const [TERMINAL, INSERTABLE] = [1, 2];
 
 export interface SearchSettings {
   /** How far a phrase may start from the last one's end. 0 keeps the source's order. Default 6. */
@@ -93,7 +96,7 @@ export class Decoder {
   private readonly targetWords: Vocabulary;
   private readonly modelled: number;
   private readonly workspace: TranslationWorkspace;
-  private readonly model: Pointer;
+  private readonly model: Ref<'Model'>;
   private readonly bottom: Pointer;
 
   constructor(table: PhraseTable, languageModel: LanguageModel, settings: DecoderSettings = {}) {
@@ -116,7 +119,7 @@ export class Decoder {
     const placed = workspace.integers(targets, pairs.targets.ids.length);
     for (let at = 0; at < placed.length; at++) placed[at] = ids[placed[at]];
     workspace.floats(estimates, table.size).fill(NaN);
-    this.model = workspace.struct({
+    this.model = ModelStruct.create(workspace, {
       ngrams: putNgrams(workspace, languageModel.ngrams),
       sources: putTrie(workspace, pairs)[0],
       longest: table.longest,
@@ -184,7 +187,7 @@ export class Decoder {
     }
     workspace.f32.set(weights, given / 4);
     const { tableLimit, distortionLimit, beam, threshold } = search;
-    const fields = {
+    const sentence = SentenceStruct.create(workspace, {
       words,
       copies,
       length: tokens.length,
@@ -194,14 +197,14 @@ export class Decoder {
       beam,
       copyAny: Number(this.copyAny),
       running: Number(running),
-      threshold: 0,
-    };
-    const sentence = workspace.struct(fields);
-    workspace.f32[sentence / 4 + 9] = Math.min(1e30, threshold * (Math.abs(weights[0]) || 1));
+      threshold: Math.min(1e30, threshold * (Math.abs(weights[LANGUAGE]) || 1)),
+    });
 
-    const found = workspace.kernels.decode(this.model, sentence, count);
-    const [ids, phrases, ends] = [0, 1, 2].map((place) => listOf(workspace, field(workspace, found, place)));
-    const features = floatsOf(workspace, field(workspace, found, 3));
+    const found = TranslationsStruct.read(workspace, workspace.kernels.decode(this.model, sentence, count));
+    const [ids, phrases, ends] = [found.words, found.phrases, found.ends].map((list) =>
+      listOf(workspace, list),
+    );
+    const features = floatsOf(workspace, found.features);
     const known = this.targetWords.words;
     const decoded: Decoded[] = [];
     for (

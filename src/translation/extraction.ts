@@ -2,7 +2,14 @@
 
 import { checkInteger } from '../core/options.js';
 import { LONGEST_PHRASE } from '../formats/models/moses.js';
-import { field, floatsOf, listOf, pairsOf, translationModule } from '../wasm/translation.js';
+import {
+  ExtractorStruct,
+  SideStruct,
+  floatsOf,
+  listOf,
+  pairsOf,
+  translationModule,
+} from '../wasm/translation.js';
 import { type Pairs, TableBuilder, groupsOf } from './table-builder.js';
 import { type Sequences, type Text, inCalls, lineOf, longestLine, putLines } from './text.js';
 
@@ -75,11 +82,12 @@ export function extractPairs(
     inCalls(source, (from, to) => kernels.extractPairs(extractor, from, to, options.deletions ?? false));
 
     // The builder borrows another workspace, so this one does not grow under these views.
-    const pairs = pairsOf(workspace, field(workspace, extractor, 0));
-    const counts = listOf(workspace, field(workspace, extractor, 1));
+    const found = ExtractorStruct.read(workspace, extractor);
+    const pairs = pairsOf(workspace, found.pairs);
+    const counts = listOf(workspace, found.counts);
     const [inverse, direct] = [source, target].map(({ words }, side) => {
-      const struct = field(workspace, extractor, 2 + side);
-      const trie = pairsOf(workspace, field(workspace, struct, 1));
+      const { phrases, weights } = SideStruct.read(workspace, side === 0 ? found.source : found.target);
+      const trie = pairsOf(workspace, phrases);
       const wordsOf = (node: number): string[] => {
         const phrase: string[] = [];
         for (let at = node; at > 0; at = trie[2 * at]) phrase.push(words[trie[2 * at + 1]]);
@@ -87,7 +95,7 @@ export function extractPairs(
       };
       return {
         wordsOf,
-        weights: floatsOf(workspace, field(workspace, struct, 2)),
+        weights: floatsOf(workspace, weights),
         margins: new Margins(pairs, side, counts, trie.length / 2),
       };
     });

@@ -6,8 +6,8 @@ import { type ArpaEntry, MOST_ORDER, readArpa, writeArpa } from '../formats/mode
 import type { Bytes } from '../core/byte-reader.js';
 import { damagedModel } from '../core/model-file.js';
 import { inPieces } from '../formats/results/tables.js';
-import { type TranslationWorkspace, field, translationModule } from '../wasm/translation.js';
-import type { Pointer } from '../wasm/workspace.js';
+import type { Ref } from '../wasm/struct.js';
+import { EstimateStruct, type TranslationWorkspace, translationModule } from '../wasm/translation.js';
 import { type Ngrams, collectNgrams, putNgrams } from './ngrams.js';
 import { SPECIAL_WORDS, type Tokenised, Vocabulary, encode, putLines, tokensOf } from './text.js';
 import { depthsOf, pathTo, takeTrie } from './trie.js';
@@ -23,7 +23,7 @@ export interface Perplexity {
 export class LanguageModel {
   /** The number of n-grams of each order. */
   readonly counts: number[] = [];
-  private placed?: { workspace: TranslationWorkspace; pointer: Pointer; vocabulary: Vocabulary };
+  private placed?: { workspace: TranslationWorkspace; pointer: Ref<'Ngrams'>; vocabulary: Vocabulary };
 
   /** @internal */
   constructor(
@@ -50,10 +50,13 @@ export class LanguageModel {
     const text = encode(tokensOf('the text', lines));
     if (text.starts.length === 1) throw new EarshotError('the text has no lines; give at least one');
     return translationModule().borrow((workspace) => {
-      const estimate = workspace.kernels.estimateNgrams(putLines(workspace, text), order);
-      const trie = takeTrie(workspace, field(workspace, estimate, 0));
-      const [probabilities, backoffs] = [1, 2].map((place) =>
-        workspace.floats(field(workspace, estimate, place), trie.parents.length).slice(),
+      const estimate = EstimateStruct.read(
+        workspace,
+        workspace.kernels.estimateNgrams(putLines(workspace, text), order),
+      );
+      const trie = takeTrie(workspace, estimate.trie);
+      const [probabilities, backoffs] = [estimate.probabilities, estimate.backoffs].map((array) =>
+        workspace.floats(array, trie.parents.length).slice(),
       );
       return new LanguageModel({ ...trie, words: text.words, probabilities, backoffs });
     });

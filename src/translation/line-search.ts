@@ -1,6 +1,7 @@
 // Finds the weights that do best on a pool of candidates, one direction at a time.
 
-import { type TranslationWorkspace, field, floatsOf, listOf } from '../wasm/translation.js';
+import type { Ref } from '../wasm/struct.js';
+import { CandidatesStruct, type TranslationWorkspace, floatsOf, listOf } from '../wasm/translation.js';
 import type { Pointer } from '../wasm/workspace.js';
 import type { CandidatePool } from './candidates.js';
 
@@ -11,7 +12,7 @@ const STEPS = 200;
 export class LineSearch {
   /** Whether each feature differs among some sentence's candidates. */
   readonly varies: boolean[];
-  private readonly pointer: Pointer;
+  private readonly pointer: Ref<'Candidates'>;
   private readonly padded: number;
   private readonly counts: Float32Array;
 
@@ -41,7 +42,7 @@ export class LineSearch {
       }
     }
     const room = 4 * lists.reduce((most, { counts }) => Math.max(most, counts.length), 0) + 64;
-    this.pointer = workspace.struct({
+    this.pointer = CandidatesStruct.create(workspace, {
       firsts: workspace.put(firsts),
       sentences: lists.length,
       features,
@@ -72,16 +73,16 @@ export class LineSearch {
       2 * reach,
     );
     workspace.top = mark;
+    const found = CandidatesStruct.read(workspace, pointer);
 
     // What each of STEPS + 1 evenly spaced points adds to the counts of the one before.
     const changes = new Float64Array((STEPS + 1) * width);
     const add = (point: number, candidate: number, sign: number): void => {
       for (let i = 0; i < width; i++) changes[point * width + i] += sign * counts[candidate * width + i];
     };
-    for (const choice of workspace.integers(field(workspace, pointer, 6), this.pool.lists.length))
-      add(0, choice, 1);
-    const swaps = listOf(workspace, field(workspace, pointer, 8));
-    for (const [i, place] of floatsOf(workspace, field(workspace, pointer, 7)).entries()) {
+    for (const choice of workspace.integers(found.choices, this.pool.lists.length)) add(0, choice, 1);
+    const swaps = listOf(workspace, found.changes);
+    for (const [i, place] of floatsOf(workspace, found.places).entries()) {
       const point = Math.min(STEPS, Math.ceil((place / (2 * reach)) * STEPS));
       add(point, swaps[2 * i], -1);
       add(point, swaps[2 * i + 1], 1);

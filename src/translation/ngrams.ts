@@ -4,8 +4,13 @@ import { quote } from '../core/errors.js';
 import type { ArpaEntry } from '../formats/models/arpa.js';
 import { lineError } from '../formats/table.js';
 import { toNfc } from '../text/words.js';
-import { type TranslationWorkspace, field, translationModule } from '../wasm/translation.js';
-import type { Pointer } from '../wasm/workspace.js';
+import type { Ref } from '../wasm/struct.js';
+import {
+  MEMO_BYTES,
+  NgramsStruct,
+  type TranslationWorkspace,
+  translationModule,
+} from '../wasm/translation.js';
 import { SPECIAL_WORDS, Vocabulary } from './text.js';
 import { type Trie, depthsOf, putTrie, takeTrie } from './trie.js';
 
@@ -19,16 +24,16 @@ export interface Ngrams extends Trie {
   backoffs: Float32Array;
 }
 
-export function putNgrams(workspace: TranslationWorkspace, ngrams: Ngrams): Pointer {
+export function putNgrams(workspace: TranslationWorkspace, ngrams: Ngrams): Ref<'Ngrams'> {
   const [trie, suffixes, states] = putTrie(workspace, ngrams);
-  const pointer = workspace.struct({
+  const pointer = NgramsStruct.create(workspace, {
     trie,
     vocabulary: ngrams.words.length,
     probabilities: workspace.put(ngrams.probabilities),
     backoffs: workspace.put(ngrams.backoffs),
     suffixes,
     states,
-    memo: workspace.allocate(workspace.kernels.MEMO_BYTES.value),
+    memo: workspace.allocate(MEMO_BYTES),
   });
   workspace.kernels.linkNgrams(pointer);
   return pointer;
@@ -79,7 +84,7 @@ export function collectNgrams(entries: Iterable<[ArpaEntry, number]>): Ngrams {
       probabilities: new Float32Array(order.length).map((_, place) => probabilities[order[place]]),
       backoffs: new Float32Array(order.length).map((_, place) => backoffs[order[place]]),
     };
-    const linked = field(workspace, putNgrams(workspace, ngrams), 2);
+    const linked = NgramsStruct.get(workspace, putNgrams(workspace, ngrams), 'probabilities');
     return { ...ngrams, probabilities: workspace.floats(linked, order.length).slice() };
   });
 }

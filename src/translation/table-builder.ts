@@ -1,7 +1,7 @@
 // Gathers phrase pairs in any order, and groups them by source phrase.
 
 import { type TranslationWorkspace, translationModule } from '../wasm/translation.js';
-import type { Pointer } from '../wasm/workspace.js';
+import type { Ref } from '../wasm/struct.js';
 import { type Sequences, Vocabulary } from './text.js';
 import { type Trie, takeTrie } from './trie.js';
 
@@ -29,7 +29,7 @@ export function groupsOf(count: number, groups: number, groupOf: (item: number) 
 export class TableBuilder {
   readonly sourceWords = new Vocabulary();
   readonly targetWords = new Vocabulary();
-  private readonly trie: Pointer;
+  private readonly trie: Ref<'PairTable'>;
   private readonly nodes: number[] = [];
   private readonly targets: number[] = [];
   private readonly starts = [0];

@@ -2,8 +2,8 @@
 
 import { EarshotError, formatCount } from '../core/errors.js';
 import { checkLines } from '../text/references.js';
-import type { TranslationWorkspace } from '../wasm/translation.js';
-import type { Pointer } from '../wasm/workspace.js';
+import type { Ref } from '../wasm/struct.js';
+import { LinesStruct, type TranslationWorkspace } from '../wasm/translation.js';
 import { splitTokens } from './tokens.js';
 
 /** Every vocabulary starts with these. Tokens are escaped, so no text has them. */
@@ -87,8 +87,8 @@ export function longestLine(...texts: Sequences[]): number {
 export function putLines(
   workspace: TranslationWorkspace,
   { ids, starts, words }: Sequences & { words?: string[] },
-): Pointer {
-  return workspace.struct({
+): Ref<'Lines'> {
+  return LinesStruct.create(workspace, {
     ids: workspace.put(ids),
     starts: workspace.put(starts),
     count: starts.length - 1,

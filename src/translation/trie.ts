@@ -1,6 +1,7 @@
 // Phrases and n-grams as a trie in two arrays. Node 0 is the root, and a parent comes before its children.
 
 import { damagedModel } from '../core/model-file.js';
+import type { Ref } from '../wasm/struct.js';
 import { type TranslationWorkspace, pairsOf } from '../wasm/translation.js';
 import type { Pointer } from '../wasm/workspace.js';
 
@@ -10,7 +11,7 @@ export interface Trie {
   lasts: Int32Array;
 }
 
-export function takeTrie(workspace: TranslationWorkspace, table: Pointer): Trie {
+export function takeTrie(workspace: TranslationWorkspace, table: Ref<'PairTable'>): Trie {
   const pairs = pairsOf(workspace, table);
   const trie = { parents: new Int32Array(pairs.length / 2), lasts: new Int32Array(pairs.length / 2) };
   for (let node = 1; node < trie.parents.length; node++) {
@@ -24,7 +25,7 @@ export function takeTrie(workspace: TranslationWorkspace, table: Pointer): Trie 
 export function putTrie(
   workspace: TranslationWorkspace,
   { parents, lasts }: Trie,
-): [table: Pointer, Pointer, Pointer] {
+): [table: Ref<'PairTable'>, Pointer, Pointer] {
   const arrays = [workspace.put(parents), workspace.put(lasts)] as const;
   const table = workspace.kernels.loadTrie(...arrays, parents.length);
   if (pairsOf(workspace, table).length !== 2 * parents.length) throw damagedModel('it lists a phrase twice');

@@ -1,9 +1,20 @@
 // The log-linear model: a translation scores the sum of its features times their weights.
 
 import { EarshotError, quote } from '../core/errors.js';
+import { COPIES, DISTORTION, INSERTIONS, LANGUAGE, PHRASES, TABLE, WORDS } from '../wasm/translation.js';
 
-/** In the kernels' order. */
-const NAMES = ['languageModel', 'words', 'phrases', 'distortion', 'copies', 'insertions'] as const;
+/** Where each feature stands in the kernels' vectors. The table's own follow, from TABLE on. */
+const PLACES = {
+  languageModel: LANGUAGE,
+  words: WORDS,
+  phrases: PHRASES,
+  distortion: DISTORTION,
+  copies: COPIES,
+  insertions: INSERTIONS,
+};
+const NAMES = /* @__PURE__ */ (Object.keys(PLACES) as (keyof typeof PLACES)[]).sort(
+  (a, b) => PLACES[a] - PLACES[b],
+);
 
 /** A translation's features, or their weights. */
 export interface Features {
@@ -24,7 +35,7 @@ export function toFeatures(vector: ArrayLike<number>): Features {
   const values = Array.from(vector);
   return {
     ...Object.fromEntries(NAMES.map((name, i) => [name, values[i]])),
-    table: values.slice(NAMES.length),
+    table: values.slice(TABLE),
   } as Features;
 }
 

@@ -1,32 +1,22 @@
 // The kernels of assembly/formats, where each is described.
 
 import { binary } from './binaries/formats.js';
+import { type Kernels, MOST_POWER } from './bindings/formats.js';
 import { KernelModule, type Pointer, type Workspace } from './workspace.js';
 
-export interface NumberKernels {
-  MOST_POWER: WebAssembly.Global;
-  scanRow(text: Pointer, separator: number, row: Pointer, dim: number, powers: Pointer): boolean;
-  printNeighbours(
-    text: Pointer,
-    query: number,
-    ids: Pointer,
-    distances: Pointer,
-    count: number,
-    powers: Pointer,
-  ): Pointer;
-}
+export * from './bindings/formats.js';
 
 export interface NumberWorkspace {
-  workspace: Workspace<NumberKernels>;
+  workspace: Workspace<Kernels>;
   /** The powers of ten that the kernels need. */
   powers: Pointer;
 }
 
-let instance: KernelModule<NumberKernels> | undefined;
+let instance: KernelModule<Kernels> | undefined;
 
 export function acquireNumbers(): NumberWorkspace {
   const workspace = (instance ??= new KernelModule(binary, {})).acquire();
-  const length = workspace.kernels.MOST_POWER.value + 1;
+  const length = MOST_POWER + 1;
   return {
     workspace,
     powers: workspace.put(Float64Array.from({ length }, (_, power) => Number(`1e${power}`))),

@@ -1,68 +1,12 @@
 // The kernels of assembly/text, where each is described.
 
 import { binary } from './binaries/text.js';
+import type { Kernels } from './bindings/text.js';
 import { HEAP_START, KernelModule, type Pointer, type Workspace } from './workspace.js';
 
-export interface TextKernels {
-  split(splitter: Pointer, lines: number): number;
-  intern(lexicon: Pointer, tokens: Pointer, count: number, ids: Pointer): number;
-  moveLexicon(from: Pointer, to: Pointer): void;
+export * from './bindings/text.js';
 
-  rise(steps: Pointer, left: number, right: number): number;
-  fallBy(steps: Pointer, from: number, to: number, excess: number, slope: number): number;
-  lowest(steps: Pointer, left: number, right: number): number;
-  mergeRows(steps: Pointer, other: Pointer, left: number, right: number, lead: number): void;
-  advanceStrip(strip: Pointer): void;
-  recordStrip(strip: Pointer): void;
-  walkStrip(
-    strip: Pointer,
-    frontier: Pointer,
-    cuts: Pointer,
-    cutCount: number,
-    top: number,
-    partners: Pointer,
-  ): void;
-  readCuts(frontier: Pointer, link: number, columns: Pointer, values: Pointer): void;
-  alignShortPairs(
-    strip: Pointer,
-    frontier: Pointer,
-    reference: Pointer,
-    hypothesis: Pointer,
-    from: number,
-    to: number,
-    widest: number,
-    partners: Pointer,
-  ): number;
-  countEdits(
-    reference: Pointer,
-    hypothesis: Pointer,
-    lines: number,
-    partners: Pointer,
-    counts: Pointer,
-  ): void;
-
-  countMatches(
-    scratch: Pointer,
-    hypothesis: Pointer,
-    references: Pointer,
-    referenceCount: number,
-    lines: number,
-    orders: number,
-    matches: Pointer,
-  ): void;
-  beamCells(length: number, referenceLength: number): number;
-  countTerEdits(
-    shifter: Pointer,
-    hypothesis: Pointer,
-    reference: Pointer,
-    from: number,
-    to: number,
-    edits: Pointer,
-  ): void;
-  resample(rows: Pointer, lines: number, width: number, seed: number, sample: number, sums: Pointer): void;
-}
-
-export type TextWorkspace = Workspace<TextKernels>;
+export type TextWorkspace = Workspace<Kernels>;
 
 /** Each scheme has two tables of roles at the start of every memory. They outlast jobs, and fill as characters are met. */
 const ROLE_TABLE_BYTES = 6 * 65536;
@@ -81,9 +25,9 @@ export function registerRoles(roleOf: (code: number) => number): {
   return { scheme, roles, plain: roles + 4 * 65536 };
 }
 
-let instance: KernelModule<TextKernels> | undefined;
+let instance: KernelModule<Kernels> | undefined;
 
-export function textModule(): KernelModule<TextKernels> {
+export function textModule(): KernelModule<Kernels> {
   return (instance ??= new KernelModule(binary, {
     reserved: MOST_SCHEMES * ROLE_TABLE_BYTES,
     growth: 1.5,

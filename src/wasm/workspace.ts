@@ -96,14 +96,6 @@ export class Workspace<Kernels> {
     return pointer;
   }
 
-  /** Writes a kernel's struct: its 32-bit fields, in the order in which the kernel declares them. */
-  struct(fields: Record<string, number>): Pointer {
-    const values = Object.values(fields);
-    const pointer = this.allocate(4 * values.length);
-    this.i32.set(values, pointer / 4);
-    return pointer;
-  }
-
   bytes(pointer: Pointer, length: number): Uint8Array {
     return new Uint8Array(this.i32.buffer, pointer, length);
   }

@@ -2,7 +2,7 @@
 
 import { concatenate } from '../../core/byte-reader.js';
 import type { Utterance } from '../../core/types.js';
-import { FAN } from '../../wasm/search.js';
+import { FAN, SplitterStruct } from '../../wasm/search.js';
 import { hasBit, setBit } from '../ids.js';
 import { type Posteriors, RowBuffer } from '../../frames/row-buffer.js';
 import { type PartRange, endOf } from '../searcher.js';
@@ -33,7 +33,7 @@ function growCells(
     centres: workspace.allocate(FAN * frames.stackBytes),
     sizes: workspace.allocate(FAN * 4),
   };
-  const splitter = workspace.struct(fields);
+  const splitter = SplitterStruct.create(workspace, fields);
   const order = workspace.integers(at.order, size);
   for (let row = 0; row < size; row++) order[row] = row;
   const links = [0, -size];

@@ -1,6 +1,7 @@
 // Frames in order of time, as assembly/search/context/frames.ts lays them out.
 
-import type { PosteriorWorkspace } from '../../wasm/search.js';
+import type { Ref } from '../../wasm/struct.js';
+import { FramesStruct, type PosteriorWorkspace, StepsStruct } from '../../wasm/search.js';
 import type { Pointer } from '../../wasm/workspace.js';
 
 export function paddedWidth(dim: number): number {
@@ -15,7 +16,7 @@ export class Frames {
   /** The size of a coarse stacked row. */
   readonly stackBytes: number;
   readonly units: Pointer;
-  readonly pointer: Pointer;
+  readonly pointer: Ref<'Frames'>;
 
   constructor(
     private readonly workspace: PosteriorWorkspace,
@@ -28,7 +29,7 @@ export class Frames {
     this.lag = offsets.at(-1)!;
     this.stackBytes = 2 * width * offsets.length;
     this.units = workspace.allocate(count * width * 4);
-    this.pointer = workspace.struct({
+    this.pointer = FramesStruct.create(workspace, {
       dim,
       width,
       offsets: workspace.put(Int32Array.from(offsets)),
@@ -43,10 +44,10 @@ export class Frames {
     });
   }
 
-  allocateSteps(): Pointer {
+  allocateSteps(): Ref<'Steps'> {
     const { workspace } = this;
     const count = this.stackBytes / 16;
-    const steps = workspace.struct({
+    const steps = StepsStruct.create(workspace, {
       copied: workspace.allocate(count * 4),
       inPlace: workspace.allocate(count * 4),
       count,

@@ -3,7 +3,8 @@
 import { type ModelReader, type Section, damagedModel } from '../../core/model-file.js';
 import { utteranceAt } from '../../frames/segments.js';
 import type { Utterance } from '../../core/types.js';
-import { FAN, type PosteriorWorkspace, posteriorModule } from '../../wasm/search.js';
+import type { Ref } from '../../wasm/struct.js';
+import { CellsStruct, FAN, type PosteriorWorkspace, posteriorModule } from '../../wasm/search.js';
 import type { Pointer } from '../../wasm/workspace.js';
 import { hasBit, setBit } from '../ids.js';
 import type { SearchMetric } from '../../frames/row-buffer.js';
@@ -33,7 +34,7 @@ export class ContextPart {
   /** The address of each array. */
   readonly at: Record<string, Pointer>;
   /** The kernels' view of the cells. */
-  cells: Pointer = 0;
+  cells: Ref<'Cells'> = 0;
 
   /** Allocates the frames. The cells follow once their number is known. */
   constructor(
@@ -100,7 +101,7 @@ export class ContextPart {
     at.links = workspace.allocate(shape.cells * 8);
     at.centres = workspace.allocate(shape.cells * frames.stackBytes);
     at.squares = workspace.allocate(shape.cells * 4);
-    this.cells = workspace.struct({
+    this.cells = CellsStruct.create(workspace, {
       order: at.order,
       links: at.links,
       centres: at.centres,

@@ -2,7 +2,8 @@
 
 import { utteranceAt } from '../../frames/segments.js';
 import type { RowRange } from '../../core/types.js';
-import { FAN } from '../../wasm/search.js';
+import type { Ref } from '../../wasm/struct.js';
+import { DiagonalsStruct, FAN, TrackerStruct, WindowStruct } from '../../wasm/search.js';
 import type { Pointer } from '../../wasm/workspace.js';
 import { barOthers, rowsIn } from '../ids.js';
 import { MAX_K, type Neighbours } from '../neighbours.js';
@@ -32,9 +33,9 @@ export class ContextSearcher implements Searcher {
   private readonly order: Int32Array;
   private readonly norms: Pointer;
   private readonly bars: Pointer;
-  private readonly window: Pointer;
-  private readonly diagonals: Pointer;
-  private readonly tracker: Pointer;
+  private readonly window: Ref<'Window'>;
+  private readonly diagonals: Ref<'Diagonals'>;
+  private readonly tracker: Ref<'Tracker'>;
   /** What the bars were last set from. */
   private barred?: { among?: Int32Array; removed?: number };
 
@@ -49,7 +50,7 @@ export class ContextSearcher implements Searcher {
     this.order = new Int32Array(lanes);
     this.norms = workspace.allocate(lanes * 4);
     this.bars = workspace.allocate(shape.size / 8);
-    this.window = workspace.struct({
+    this.window = WindowStruct.create(workspace, {
       frames: this.frames.pointer,
       lists: this.lists.pointer,
       barred: this.bars,
@@ -57,7 +58,7 @@ export class ContextSearcher implements Searcher {
     });
 
     const ringRows = 2 ** Math.ceil(Math.log2(reach + 2));
-    this.diagonals = workspace.struct({
+    this.diagonals = DiagonalsStruct.create(workspace, {
       pairs: workspace.allocate(lanes * paddedWidth(dim) * 2),
       ring: workspace.allocate(ringRows * (lanes + 16) * 4),
       ringMask: ringRows - 1,
@@ -68,7 +69,7 @@ export class ContextSearcher implements Searcher {
 
     const [carry, fresh] = effort(MAX_K);
     const candidates = Math.min(shape.size, 2 * carry + fresh + LARGEST_CELL);
-    this.tracker = workspace.struct({
+    this.tracker = TrackerStruct.create(workspace, {
       cells: part.cells,
       steps: part.frames.allocateSteps(),
       stack: workspace.allocate(part.frames.stackBytes),

@@ -1,26 +1,27 @@
 // Builds a part in place. Kept buckets are the top of its tree, so all four modes share one copy of the rows.
 
-import { FAN, NONE } from '../../wasm/search.js';
-import type { Pointer } from '../../wasm/workspace.js';
+import type { Ref } from '../../wasm/struct.js';
+import { BuilderStruct, FAN, NONE, PlanStruct, SAMPLE, SPLIT_BYTES } from '../../wasm/search.js';
 import type { Placement } from '../buckets.js';
 import { TreePart, nodeBytes } from './part.js';
 import { type Posteriors, RowBuffer, type SearchMetric } from '../../frames/row-buffer.js';
 import type { PartRange } from '../searcher.js';
 
-/** As in assembly/search/split.ts. */
-const SAMPLE = 128;
-
-/** Where each cell lies in a part. */
-interface Cells {
+/** Where each group lies in a part. */
+interface Groups {
   sizes: Int32Array;
   firstLeaves: Int32Array;
 }
 
-function allocateBuilder({ workspace, dim }: TreePart, plan: Pointer, largestCell: number): Pointer {
-  return workspace.struct({
-    order: workspace.allocate(largestCell * 4),
-    spare: workspace.allocate(largestCell * 4),
-    values: workspace.allocate(largestCell * 4),
+function allocateBuilder(
+  { workspace, dim }: TreePart,
+  plan: Ref<'Plan'>,
+  largestGroup: number,
+): Ref<'Builder'> {
+  return BuilderStruct.create(workspace, {
+    order: workspace.allocate(largestGroup * 4),
+    spare: workspace.allocate(largestGroup * 4),
+    values: workspace.allocate(largestGroup * 4),
     sample: workspace.allocate(SAMPLE * 4),
     list: workspace.allocate(workspace.kernels.listSlots(FAN) * 8),
     leaf: workspace.allocate(FAN * dim * 4),
@@ -34,13 +35,13 @@ function allocateBuilder({ workspace, dim }: TreePart, plan: Pointer, largestCel
 function planTree(
   part: TreePart,
   parents: ArrayLike<number>,
-  cells: Cells,
+  groups: Groups,
   advance?: (rows: number) => void,
 ): Int32Array {
   const { workspace, roots } = part;
   const { kernels } = workspace;
-  const plan = workspace.struct({
-    splits: workspace.allocate((part.shape.leaves + 1) * kernels.SPLIT_BYTES.value),
+  const plan = PlanStruct.create(workspace, {
+    splits: workspace.allocate((part.shape.leaves + 1) * SPLIT_BYTES),
     splitCount: 0,
     nodeCount: 0,
   });
@@ -49,7 +50,7 @@ function planTree(
   const builder = allocateBuilder(
     part,
     plan,
-    cells.sizes.reduce((a, b) => Math.max(a, b)),
+    groups.sizes.reduce((a, b) => Math.max(a, b)),
   );
 
   const joinAll = (subtrees: number[]): number => {
@@ -60,15 +61,15 @@ function planTree(
   };
   // Finer buckets have higher numbers, so each is done before the one that holds it.
   const inside: number[][] = [];
-  for (let cell = roots.length - 1; cell >= 0; cell--) {
-    const size = cells.sizes[cell];
+  for (let group = roots.length - 1; group >= 0; group--) {
+    const size = groups.sizes[group];
     if (size > 0)
-      (inside[cell] ??= []).push(kernels.buildCell(part.tree, builder, cells.firstLeaves[cell], size));
-    if (!inside[cell]) continue;
+      (inside[group] ??= []).push(kernels.buildGroup(part.tree, builder, groups.firstLeaves[group], size));
+    if (!inside[group]) continue;
     advance?.(size);
-    roots[cell] = joinAll(inside[cell]);
-    kernels.seal(plan, roots[cell]);
-    if (cell > 0) (inside[parents[cell - 1]] ??= []).push(roots[cell]);
+    roots[group] = joinAll(inside[group]);
+    kernels.forceNode(plan, roots[group]);
+    if (group > 0) (inside[parents[group - 1]] ??= []).push(roots[group]);
   }
 
   workspace.top = scratch;
@@ -79,18 +80,18 @@ function planTree(
 }
 
 /**
- * `placement` has a cell for each row that is there, in order. `place` writes each as a unit vector to the slot
- * that its cell's cursor names, and moves that on.
+ * `placement` has a group for each row that is there, in order. `place` writes each as a unit vector to the slot
+ * that its group's cursor names, and moves that on.
  */
 export function buildTree(
   { dim, metric }: { dim: number; metric: SearchMetric },
   range: PartRange,
-  { cells, parents }: Placement,
+  { groups, parents }: Placement,
   place: (part: TreePart, cursors: Int32Array) => void,
   advance?: (rows: number) => void,
 ): TreePart {
   const sizes = new Int32Array(parents.length + 1);
-  for (let i = 0; i < cells.length; i++) sizes[cells[i]]++;
+  for (let i = 0; i < groups.length; i++) sizes[groups[i]]++;
   let leaves = 0;
   const firstLeaves = sizes.map((count) => {
     const first = leaves;
@@ -126,21 +127,21 @@ export function buildTree(
 export function buildTreePart(
   rows: Posteriors,
   metric: SearchMetric,
-  { cells, parents }: Placement,
+  { groups, parents }: Placement,
   range: PartRange,
   advance: (rows: number) => void,
 ): TreePart {
   const { firstId, size } = range;
   const place = ({ workspace, tree, at }: TreePart, firstSlots: Int32Array): void => {
     const buffer = new RowBuffer(workspace, rows.dim, metric);
-    const chunkCells = workspace.allocate(buffer.capacity * 4);
+    const chunkGroups = workspace.allocate(buffer.capacity * 4);
     const cursors = workspace.put(firstSlots);
     buffer.each(rows, firstId, firstId + size, (start, count) => {
-      workspace.i32.set(cells.subarray(start, start + count), chunkCells / 4);
+      workspace.i32.set(groups.subarray(start, start + count), chunkGroups / 4);
       const norms = at.norms + (start - firstId) * 4;
-      workspace.kernels.placeRows(tree, buffer.pointer, count, start, chunkCells, cursors, norms);
+      workspace.kernels.placeRows(tree, buffer.pointer, count, start, chunkGroups, cursors, norms);
     });
   };
-  const own = { cells: cells.subarray(firstId, firstId + size), parents };
+  const own = { groups: groups.subarray(firstId, firstId + size), parents };
   return buildTree({ dim: rows.dim, metric }, range, own, place, advance);
 }

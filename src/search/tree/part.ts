@@ -1,7 +1,8 @@
 // A range of single frames and their tree of boxes. assembly/search/tree.ts explains the arrays.
 
 import { type ModelReader, type Section, damagedModel } from '../../core/model-file.js';
-import { FAN, NONE, type PosteriorWorkspace, posteriorModule } from '../../wasm/search.js';
+import type { Ref } from '../../wasm/struct.js';
+import { FAN, NONE, type PosteriorWorkspace, TreeStruct, posteriorModule } from '../../wasm/search.js';
 import type { Pointer } from '../../wasm/workspace.js';
 import { hasBit, setBit } from '../ids.js';
 import type { SearchMetric } from '../../frames/row-buffer.js';
@@ -12,10 +13,10 @@ export interface TreeShape extends PartRange {
   nodes: number;
 }
 
-interface CellMap {
-  /** The cell of each leaf. */
-  cells: Int32Array;
-  /** For each bucket that has rows here, the cell that holds it. */
+interface GroupMap {
+  /** The group of each leaf. */
+  groups: Int32Array;
+  /** For each bucket that has rows here, the group that holds it. */
   parents: Int32Array;
 }
 
@@ -47,11 +48,11 @@ export class TreePart {
   /** The address of each array. */
   readonly at: Record<string, Pointer> = {};
   /** The kernels' view of the arrays. */
-  tree: Pointer = 0;
+  tree: Ref<'Tree'> = 0;
   /** The child to search under: for all rows, then for each bucket. NONE if the part has no row of it. */
   readonly roots: Int32Array;
   private slotOfRow?: Int32Array;
-  private cellMap?: CellMap;
+  private groupMap?: GroupMap;
 
   /** Allocates the leaves. The nodes follow once their number is known. */
   constructor(
@@ -75,7 +76,14 @@ export class TreePart {
     for (const [name, bytes] of Object.entries(arrays)) this.at[name] = this.workspace.allocate(bytes);
     const { rows, ids, runs, nodes } = this.at;
     const sizes = { dim: this.dim, maskWords: maskWords(this.dim), leafCount: this.shape.leaves };
-    this.tree = this.workspace.struct({ ...sizes, rows, ids, runs, nodes, nodeBytes: nodeBytes(this.dim) });
+    this.tree = TreeStruct.create(this.workspace, {
+      ...sizes,
+      rows,
+      ids,
+      runs,
+      nodes,
+      nodeBytes: nodeBytes(this.dim),
+    });
   }
 
   children(node: number): Int32Array {
@@ -100,28 +108,28 @@ export class TreePart {
   }
 
   /** Read off the tree: a finer bucket lies under the root of the one that holds it, and has a higher number. */
-  get map(): CellMap {
-    if (this.cellMap) return this.cellMap;
+  get map(): GroupMap {
+    if (this.groupMap) return this.groupMap;
     const runs = this.workspace.bytes(this.at.runs, this.shape.leaves);
-    const [cells, parents] = [new Int32Array(runs.length), new Int32Array(this.roots.length - 1)];
-    for (let cell = 1; cell < this.roots.length; cell++) {
-      if (this.roots[cell] === NONE) continue;
-      for (const stack = [this.roots[cell]]; stack.length > 0;) {
+    const [groups, parents] = [new Int32Array(runs.length), new Int32Array(this.roots.length - 1)];
+    for (let group = 1; group < this.roots.length; group++) {
+      if (this.roots[group] === NONE) continue;
+      for (const stack = [this.roots[group]]; stack.length > 0;) {
         const child = stack.pop()!;
         if (child >= 0) stack.push(...this.children(child));
         if (child >= 0 || child === NONE) continue;
-        if (cells[~child] !== cell) parents[cell - 1] = cells[~child];
+        if (groups[~child] !== group) parents[group - 1] = groups[~child];
         let leaf = ~child;
-        do cells[leaf] = cell;
+        do groups[leaf] = group;
         while (runs[leaf++]);
       }
     }
-    return (this.cellMap = { cells, parents });
+    return (this.groupMap = { groups, parents });
   }
 
-  cellsOf(rows: Int32Array): Int32Array {
-    const [{ cells }, { slots, shape }] = [this.map, this];
-    return rows.map((row) => cells[Math.floor(slots[row - shape.firstId] / FAN)]);
+  groupsOf(rows: Int32Array): Int32Array {
+    const [{ groups }, { slots, shape }] = [this.map, this];
+    return rows.map((row) => groups[Math.floor(slots[row - shape.firstId] / FAN)]);
   }
 
   holds(row: number): boolean {
@@ -142,7 +150,7 @@ export class TreePart {
     shape.removed = (shape.removed ?? 0) + rows.length;
   }
 
-  /** Whether over half of the slots are unused, not counting the last leaf of each cell. */
+  /** Whether over half of the slots are unused, not counting the last leaf of each group. */
   get isSparse(): boolean {
     const { shape, roots } = this;
     const used = rowsLeft(shape);

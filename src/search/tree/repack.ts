@@ -6,26 +6,26 @@ import { endOf } from '../searcher.js';
 import { buildTree } from './build.js';
 import type { TreePart } from './part.js';
 
-/** `sources` follow one another, and hold `rows`, which rise. With no `buckets`, all rows share one cell. */
+/** `sources` follow one another, and hold `rows`, which rise. With no `buckets`, all rows share one group. */
 export function repackTrees(sources: TreePart[], rows: Int32Array, buckets: number): TreePart {
   const [{ dim, metric, shape }] = sources;
   const size = endOf(sources.at(-1)!.shape) - shape.firstId;
-  const cells = new Int32Array(rows.length);
+  const groups = new Int32Array(rows.length);
   const parents = new Int32Array(buckets);
   for (const source of buckets > 0 ? sources : []) {
     const own = rowsIn(rows, source.shape);
-    cells.set(source.cellsOf(own), (own.byteOffset - rows.byteOffset) / 4);
+    groups.set(source.groupsOf(own), (own.byteOffset - rows.byteOffset) / 4);
     source.map.parents.forEach((parent, bucket) => (parents[bucket] ||= parent));
   }
   const range = { firstId: shape.firstId, size, removed: size - rows.length };
-  return buildTree({ dim, metric }, range, { cells, parents }, ({ workspace, at }, cursors) => {
+  return buildTree({ dim, metric }, range, { groups, parents }, ({ workspace, at }, cursors) => {
     const { f32, i32 } = workspace;
     let done = 0;
     for (const source of sources) {
       const [values, { slots }] = [source.workspace.f32, source];
       for (const row of rowsIn(rows, source.shape)) {
         const slot = slots[row - source.shape.firstId];
-        const target = cursors[cells[done++]]++;
+        const target = cursors[groups[done++]]++;
         const from = source.at.rows / 4 + (slot - (slot % FAN)) * dim + (slot % FAN);
         for (let c = 0, to = at.rows / 4 + target * dim; c < dim; c++) f32[to + c] = values[from + c * FAN];
         i32[at.ids / 4 + target] = row;

@@ -1,6 +1,7 @@
 // Searches one tree.
 
-import { DISTANCE_SCALE, FAN } from '../../wasm/search.js';
+import type { Ref } from '../../wasm/struct.js';
+import { BatchStruct, DISTANCE_SCALE, DescentStruct, FAN, QUERY_BYTES } from '../../wasm/search.js';
 import type { Pointer } from '../../wasm/workspace.js';
 import { barOthers, rowsIn } from '../ids.js';
 import type { Neighbours } from '../neighbours.js';
@@ -17,12 +18,10 @@ const CACHED_LINES = 8192;
 const STEPS_PER_LEAF = 1 / 16;
 /** Past any distance, and short of the infinite ones of unused slots. */
 const NO_LIMIT = 3e38;
-/** The place of that field in a batch. */
-const BARRED = 3;
 
 export class TreeSearcher implements Searcher {
   private readonly buffer: RowBuffer;
-  private readonly batch: Pointer;
+  private readonly batch: Ref<'Batch'>;
   private readonly roots: Pointer;
   private readonly limits: Pointer;
   private readonly bars: Pointer;
@@ -30,7 +29,6 @@ export class TreeSearcher implements Searcher {
 
   constructor(private readonly part: TreePart) {
     const { workspace, dim, shape } = part;
-    const { kernels } = workspace;
     this.buffer = new RowBuffer(workspace, dim, part.metric);
     const { capacity } = this.buffer;
     const budget = Math.max(128, Math.ceil(shape.leaves * STEPS_PER_LEAF));
@@ -39,7 +37,7 @@ export class TreeSearcher implements Searcher {
     this.limits = workspace.allocate(capacity * 4);
     this.bars = workspace.allocate(shape.size / 8);
     this.lists = new TopLists(workspace, capacity, rowsLeft(shape));
-    this.batch = workspace.struct({
+    this.batch = BatchStruct.create(workspace, {
       rows: this.buffer.pointer,
       roots: this.roots,
       limits: this.limits,
@@ -50,12 +48,12 @@ export class TreeSearcher implements Searcher {
       classes: workspace.allocate(capacity * dim * 4),
       coarse: workspace.allocate(capacity * (dim + 2) * 2),
       lines: workspace.allocate((dim / 2 + 4) * FAN * 4),
-      queries: workspace.allocate(capacity * kernels.QUERY_BYTES.value),
+      queries: workspace.allocate(capacity * QUERY_BYTES),
       sums: workspace.allocate(FAN * 8),
-      descent: workspace.struct({
+      descent: DescentStruct.create(workspace, {
         budget,
         opened: workspace.allocate(places * 4),
-        tickets: workspace.allocate(places * FAN * 4),
+        bounds: workspace.allocate(places * FAN * 4),
         untaken: workspace.allocate(places * 4),
         frontier: workspace.allocate(places * 8),
         leaves: workspace.allocate(places * 4),
@@ -71,7 +69,7 @@ export class TreeSearcher implements Searcher {
     const { kernels } = workspace;
     const total = result.counts.length;
     const k = Math.min(result.k, rowsLeft(shape));
-    workspace.i32[this.batch / 4 + BARRED] = job.among ? this.bars : 0;
+    BatchStruct.set(workspace, this.batch, 'barred', job.among ? this.bars : 0);
     if (job.among)
       barOthers(
         workspace.bytes(this.bars, Math.ceil(shape.size / 8)),
