@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { EarshotError, formatCount, quote, within } from '../core/errors.js';
 import { displayName } from '../node/input.js';
+import { outsideJob } from '../node/file-use.js';
 import { loadModel, saveModel } from '../node/models.js';
 import { loadLabels } from '../node/posteriors.js';
 import { KnnClassifier, indexOf } from '../classify/classifier.js';
@@ -33,7 +34,7 @@ function checkCase(labels: ArrayLike<Label>, classes: readonly Label[]): void {
 
 async function run(modelPath: string, path: string, options: AddOptions & ExemplarOptions): Promise<void> {
   checkExemplarPaths(path, options);
-  const model = loadModel(modelPath);
+  const model = outsideJob(() => loadModel(modelPath));
   if (model instanceof KnnClassifier !== Boolean(options.labels)) {
     const fault = options.labels
       ? 'has no labels; leave out --labels'

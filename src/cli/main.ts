@@ -1,7 +1,9 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { EarshotError } from '../core/errors.js';
+import { asJob } from '../node/file-use.js';
 import { explain } from '../node/input.js';
+import { withFlags } from './flag-names.js';
 import { endProgress } from './progress.js';
 
 /** Set by the build. */
@@ -63,9 +65,17 @@ const named = COMMANDS.get(process.argv[2]);
 for (const load of named ? [named] : process.argv[2] === '--version' ? [] : COMMANDS.values())
   (await load()).define(program);
 
+let running = program;
+program.hook('preAction', (_, command) => void (running = command));
 try {
-  await program.parseAsync();
+  await asJob(() => program.parseAsync());
 } catch (error) {
+  if (error instanceof EarshotError && error.message.includes('`')) {
+    // A message may also name an option of the command that made its input.
+    const all = new Command();
+    for (const load of COMMANDS.values()) (await load()).define(all);
+    error.message = withFlags(error.message, [running, ...all.commands]);
+  }
   if (error instanceof CommanderError) process.exitCode = error.exitCode;
   else fail(error);
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { formatCount } from '../core/errors.js';
+import { outsideJob } from '../node/file-use.js';
 import { loadModel, saveModel } from '../node/models.js';
 import { indexOf } from '../classify/classifier.js';
 import { type ExemplarOptions, checkExemplarPaths } from './index.js';
@@ -9,7 +10,7 @@ import { print, printJson } from './print.js';
 
 async function run(modelPath: string, path: string, options: ExemplarOptions): Promise<void> {
   checkExemplarPaths(path, options);
-  const model = loadModel(modelPath);
+  const model = outsideJob(() => loadModel(modelPath));
   const removed = model.remove(loadIds(path, indexOf(model)));
   await saveModel(options.output, model);
   const { size } = indexOf(model);

@@ -1,14 +1,16 @@
 // Files and standard input as sources of bytes.
 
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { type BigIntStats, closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { EarshotError, within, withinEach } from '../core/errors.js';
 import type { ByteSource } from '../core/byte-reader.js';
+import { noteStandardInput, noteUse } from './file-use.js';
 
 const MENDS: Record<string, string> = {
   ENOENT: 'no such file or folder; check the path',
   ENOTDIR: 'part of the path is not a folder; check the path',
   EISDIR: 'it is a folder; name a file',
   EACCES: 'permission denied; check its rights',
+  ELOOP: 'its links form a loop; mend them',
   EROFS: 'the file system is read-only; write somewhere else',
   ENOSPC: 'the disk is full; free some space, or write somewhere else',
   EFBIG: 'the file is larger than this disk or your limits allow; write somewhere else',
@@ -19,7 +21,7 @@ const MENDS: Record<string, string> = {
 export function explain(error: unknown): unknown {
   const { code, message } = (error ?? {}) as NodeJS.ErrnoException;
   if (!code || !/^E[A-Z]+$|^ERR_INVALID_ARG_VALUE$/.test(code)) return error;
-  return new EarshotError(MENDS[code] ?? message.split(/[,\n]/)[0], { cause: error });
+  return new EarshotError(MENDS[code] ?? message.split(/[,\n]/)[0], { cause: error, code: 'FILE_ERROR' });
 }
 
 export function system<T>(call: () => T): T {
@@ -28,6 +30,11 @@ export function system<T>(call: () => T): T {
   } catch (error) {
     throw explain(error);
   }
+}
+
+/** Makes system calls on a file, and names it in any error. */
+export function onPath<T>(path: string, call: () => T): T {
+  return within(path, () => system(call));
 }
 
 export function displayName(path: string): string {
@@ -52,12 +59,20 @@ export class InputFile {
   private readonly descriptor: number;
   /** Undefined for a pipe, which has no size and no positions. */
   readonly size?: number;
+  readonly stats: BigIntStats;
 
   /** '-' is standard input. */
   constructor(readonly path: string) {
     this.descriptor = path === '-' ? 0 : system(() => openSync(path, 'r'));
-    const stats = system(() => fstatSync(this.descriptor));
-    if (path !== '-' && stats.isFile()) this.size = stats.size;
+    try {
+      this.stats = fstatSync(this.descriptor, { bigint: true });
+      if (path === '-') noteStandardInput();
+      else if (this.stats.isFile()) this.size = Number(this.stats.size);
+      noteUse('inputs', this.stats);
+    } catch (error) {
+      this.close();
+      throw explain(error);
+    }
   }
 
   source(offset = 0, onRead?: (position: number) => void): ByteSource {

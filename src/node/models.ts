@@ -1,13 +1,24 @@
 // Models as files, streamed to and from the memory that they live in.
 
 import { crc32 } from 'node:zlib';
-import { within } from '../core/errors.js';
+import { EarshotError, within } from '../core/errors.js';
 import { ModelReader, writeModel } from '../core/model-file.js';
 import { KnnClassifier, type Model, indexOf } from '../classify/classifier.js';
 import type { PosteriorIndex } from '../search/posterior-index.js';
 import type { Translator } from '../translation/translator.js';
-import { displayName, withFile } from './input.js';
-import { writeFileAtomic } from './output.js';
+import { statsOf } from './file-use.js';
+import { displayName, onPath, withFile } from './input.js';
+import { targetOf, versionOf, withOutputs } from './output.js';
+
+/** The files that a model was loaded from or saved to, by real path, as they were then. */
+type KnownFiles = Map<string, { version?: string; labelled: boolean }>;
+const knownFiles = new WeakMap<object, KnownFiles>();
+
+function filesOf(model: Model | Translator): KnownFiles {
+  const key = 'file' in model ? model : indexOf(model);
+  if (!knownFiles.has(key)) knownFiles.set(key, new Map());
+  return knownFiles.get(key)!;
+}
 
 function piecesOf(model: Model): Iterable<Uint8Array> {
   const [index, sections] = [indexOf(model), model.sections()];
@@ -20,17 +31,41 @@ function piecesOf(model: Model): Iterable<Uint8Array> {
   })();
 }
 
-/** Replaces the file only once the new one is whole. Freeing or changing the model before then rejects the call. */
+/**
+ * Replaces the file only once the new one is whole. Freeing or changing the model before then rejects the call.
+ * So does any other write to the file since this model was loaded from it or saved to it, with the code CONFLICT.
+ */
 export async function saveModel(
   path: string,
   model: PosteriorIndex | KnnClassifier | Translator,
 ): Promise<void> {
-  return writeFileAtomic(path, 'file' in model ? [model.file] : piecesOf(model));
+  const pieces = 'file' in model ? [model.file] : piecesOf(model);
+  const [files, labelled] = [filesOf(model), model instanceof KnnClassifier];
+  const target = onPath(path, () => targetOf(path));
+  const known = files.get(target);
+  if (known?.labelled && !labelled && statsOf(target)) {
+    const message = `${path}: it has labels, which saving its index alone would lose; save the classifier, or to another file`;
+    throw new EarshotError(message, { code: 'CONFLICT' });
+  }
+  const written = await withOutputs([path], async ([file]) => {
+    file.expect(known?.version);
+    await file.write(pieces);
+    return file;
+  });
+  files.set(target, { version: written.version, labelled });
 }
 
 /** A classifier if the file has labels, else an index. */
 export function loadModel(path: string): PosteriorIndex | KnnClassifier {
-  return withFile(path, (source) => KnnClassifier.read(new ModelReader(source, crc32)));
+  // Taken first: if the file is replaced meanwhile, a save is refused where it could have been allowed.
+  const version = path === '-' ? undefined : versionOf(statsOf(path));
+  const model = withFile(path, (source) => KnnClassifier.read(new ModelReader(source, crc32)));
+  if (version)
+    filesOf(model).set(
+      onPath(path, () => targetOf(path)),
+      { version, labelled: model instanceof KnnClassifier },
+    );
+  return model;
 }
 
 export function loadIndex(path: string): PosteriorIndex {

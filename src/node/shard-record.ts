@@ -6,6 +6,7 @@ import { crc32 } from 'node:zlib';
 import { EarshotError, within } from '../core/errors.js';
 import { ByteReader } from '../core/byte-reader.js';
 import type { Shard } from '../core/types.js';
+import { outsideJob, statsOf } from './file-use.js';
 import { InputFile, system, withFile } from './input.js';
 import { isStream, writeFileAtomic } from './output.js';
 
@@ -74,8 +75,10 @@ function pathIn(path: string, name: string): string {
 
 /** Marks a result as a finished part. `names` are its files, if it is a folder. A device gets no record. */
 export async function sealPart(path: string, record: ShardRecord, names = ['']): Promise<void> {
-  if (isStream(path, statSync(pathIn(path, names[0])))) return;
-  const files = Object.fromEntries(names.map((name) => [name, fingerprint(pathIn(path, name), Infinity)]));
+  if (isStream(path, statsOf(pathIn(path, names[0])))) return;
+  const files = outsideJob(() =>
+    Object.fromEntries(names.map((name) => [name, fingerprint(pathIn(path, name), Infinity)])),
+  );
   const stored = JSON.stringify({ version: RECORD_VERSION, ...record, files });
   await writeFileAtomic(recordPath(path), [`${stored}\n${crc32(stored)}\n`]);
 }

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { EarshotError, quote, within } from '../core/errors.js';
+import { invalidOption, option } from '../core/options.js';
 import { Table } from '../formats/table.js';
 import { shardRange } from './shards.js';
 import type { Talk } from '../transcripts/corpus.js';
@@ -15,7 +16,8 @@ import {
   referenceDocuments,
 } from '../transcripts/pairing.js';
 import type { Piece, Shard } from '../core/types.js';
-import { system, withFile } from './input.js';
+import { noteUse, statsOf } from './file-use.js';
+import { onPath, withFile } from './input.js';
 import {
   type TranscriptFileOptions,
   loadDocumentIds,
@@ -65,7 +67,9 @@ function recognitionOf(pieces: Piece[], { nbest = 1 }: TalkSources): Pick<Talk, 
   if (nbest === 1 || pieces.length === 0) return { recognition: inTimeOrder(pieces) };
   const ranks = pieces.reduce((most, { alternatives }) => Math.max(most, alternatives?.length ?? 0), 0);
   if (ranks === 0)
-    throw new EarshotError('it has one hypothesis only; give n-best lists or lattices, or leave out --nbest');
+    throw new EarshotError(
+      `it has one hypothesis only; give n-best lists or lattices, or leave out ${option('nbest')}`,
+    );
   // An utterance with a short list makes do with its best.
   return {
     nbest: Array.from({ length: Math.min(ranks, nbest) }, (_, rank) =>
@@ -99,7 +103,7 @@ function readManifest(path: string): TalkFiles[] {
 function expandPatterns({ asr, transcript, translation }: TalkSources): TalkFiles[] {
   const [, folder, prefix, suffix] = /^(.*?)([^\\/]*?)\{talk\}([^\\/]*)/s.exec(transcript!)!;
   const fill = (pattern: string | undefined, id: string): string | undefined => pattern?.split(TALK).join(id);
-  const names = within(transcript!, () => system(() => readdirSync(folder || '.')));
+  const names = onPath(transcript!, () => readdirSync(folder || '.'));
   const ids = names
     .filter((name) => name.startsWith(prefix) && name[0] !== '.' && name.endsWith(suffix))
     .map((name) => name.slice(prefix.length, name.length - suffix.length));
@@ -265,19 +269,25 @@ function openJoined(sources: TalkSources): Talks {
 export function openTalks(sources: TalkSources): Talks {
   const { manifest, transcript, asr, translation } = sources;
   if (!manifest && !transcript)
-    throw new EarshotError('name the talks: give a manifest, or --transcript and --asr');
+    throw invalidOption(`name the talks: give a manifest, or ${option('transcript')} and ${option('asr')}`);
   if ([asr, transcript, translation].includes('-'))
-    throw new EarshotError('these files are read twice, so none can be standard input; name a file');
+    throw invalidOption('these files are read twice, so none can be standard input; name a file');
   if (
     !manifest &&
     [asr, translation].some((path) => path && path.includes(TALK) !== transcript!.includes(TALK))
   ) {
-    throw new EarshotError(`put ${TALK} in all of --asr, --transcript and --translation, or in none`);
+    throw invalidOption(
+      `put ${TALK} in all of ${option('asr')}, ${option('transcript')} and ${option('translation')}, or in none`,
+    );
   }
   if (!manifest && !transcript!.includes(TALK)) return openJoined(sources);
   const files = manifest ? readManifest(manifest) : expandPatterns(sources);
   if (files.length === 0)
     throw new EarshotError(`${manifest ?? transcript}: it names no talks; check the path`);
+  // Workers and other shards open these files, out of this job's sight.
+  for (const talk of files)
+    for (const path of [talk.asr, talk.transcript, talk.translation])
+      if (path) within(path, () => noteUse('inputs', statsOf(path)));
   const { decode, scale, nbest, asrFormat, referenceFormat } = sources;
   const list = {
     files: shardOf(files, sources),
