@@ -13,32 +13,13 @@ const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const MODULES = ['formats', 'search', 'text', 'translation'];
 const WORKERS = { worker: 'src/parallel/worker.ts', 'corpus-worker': 'src/node/corpus-worker.ts' };
 
-/** All other libraries are bundled, so that a plain page needs no import map. DruidJS is LGPL, and must stay replaceable. */
-const PLOTTING = ['@observablehq/plot', '@saehrimnir/druidjs', 'linkedom'];
+/** The modules that workers run in another thread's memory. */
+const SHARED = ['search'];
 
-/** The command loads these when it first calls them. Few jobs do, and they would add a third to a small one. */
-const LATE = {
-  htmlparser2: 'Parser',
-  'entities/decode': 'decodeHTMLStrict',
-  'cli-progress': 'SingleBar',
-  'string-width': 'default',
-};
-const loadLate = {
-  name: 'load-late',
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^[\w/-]+$/ }, ({ path, namespace }) =>
-      path in LATE ? { path, namespace: 'late', external: namespace === 'late' } : undefined,
-    );
-    onLoad({ filter: /./, namespace: 'late' }, ({ path }) => ({
-      contents: `let real;
-        function late(...args) {
-          real ??= require('${path}')${LATE[path] === 'default' ? '' : `.${LATE[path]}`};
-          return new.target ? new real(...args) : real(...args);
-        }
-        export { late as ${LATE[path]} };`,
-    }));
-  },
-};
+/** Lowered `using` declarations look for this symbol where the engine has none of its own. */
+const DISPOSE = "Symbol.dispose ??= Symbol.for('Symbol.dispose');";
+/** Bundled CommonJS libraries reach Node's own modules through `require`. */
+const REQUIRE = "const require = process.getBuiltinModule('module').createRequire(import.meta.url);";
 
 const common = {
   bundle: true,
@@ -47,7 +28,12 @@ const common = {
   logLevel: 'warning',
   minifyWhitespace: true,
   minifySyntax: true,
-  alias: { fflate: 'fflate/browser' },
+  // linkedom looks for the optional canvas package, which SVG does not need; it gets its own stand-in.
+  alias: { fflate: 'fflate/browser', canvas: './node_modules/linkedom/commonjs/canvas-shim.cjs' },
+  // A library is either installed, as a dependency, or bundled, as a devDependency. DruidJS is LGPL, and must stay
+  // replaceable.
+  external: ['node:*', ...Object.keys(manifest.dependencies)],
+  banner: { js: DISPOSE },
 };
 
 /** Writes a module that exports one value. */
@@ -59,40 +45,31 @@ function embed(folder, name, constant, value) {
   );
 }
 
-/** src/wasm/binary.ts has the layout. The commonest bytes get the characters that are commonest in minified code. */
-function toBinary(bytes) {
-  const singles = [
-    ...'etsrnia,o()=.lcdhu; fpm:gwb0y1[]kvx2>?&-+S!IRCAETPLONFBDMjz4Uq*_3WH/586G9KVY7JQXZ%^@#',
-  ];
-  const codes = [...singles, ...[...'{|}~'].flatMap((first) => singles.map((second) => first + second))];
-  const counts = Array(256).fill(0);
-  for (const byte of bytes) counts[byte]++;
-  const ranked = [...counts.keys()].toSorted((a, b) => counts[b] - counts[a]);
-  const codeOf = counts.map((_, byte) => codes[ranked.indexOf(byte)]);
-  const memory = '\x03env\x06memory\x02';
-  return {
-    text: [...codeOf, ...Array.from(bytes, (byte) => codeOf[byte])].join(''),
-    memoryFlags: bytes.indexOf(memory) + memory.length,
-  };
-}
-
-for (const name of MODULES) {
+/** One of asconfig.json's targets, in base64. */
+async function compile(name, target) {
+  let binary;
   const { error } = await asc.main(
-    [`assembly/${name}/index.ts`, '--outFile', 'out.wasm', ...process.argv.slice(2)],
+    [`assembly/${name}/index.ts`, '--target', target, '--outFile', 'out.wasm', ...process.argv.slice(2)],
     {
       stderr: process.stderr,
       transforms: [writeBindings(`src/wasm/bindings/${name}.ts`)],
-      writeFile: (_, binary) => embed('src/wasm/binaries', name, 'binary', toBinary(Buffer.from(binary))),
+      writeFile: (_, bytes) => (binary = Buffer.from(bytes)),
     },
   );
   if (error) throw error;
+  return binary.toString('base64');
+}
+
+for (const name of MODULES) {
+  const unshared = await compile(name, 'unshared');
+  const shared = SHARED.includes(name) ? await compile(name, 'shared') : undefined;
+  embed('src/wasm/binaries', name, 'binary', { unshared, shared });
 }
 
 for (const [name, entry] of Object.entries(WORKERS)) {
   const { outputFiles } = await build({
     ...common,
     entryPoints: [entry],
-    external: ['node:*'],
     minify: true,
     write: false,
   });
@@ -109,26 +86,17 @@ const bundles = [
         .filter((path) => !path.endsWith('.json'))
         .map((path) => [path.slice(2) || 'index', `src/${path}/index.ts`]),
     ),
-    // Every entry then reaches these small files, which so land in one chunk. Each chunk costs Node a millisecond.
-    inject: ['src/core/errors.ts', 'src/frames/segments.ts', 'src/core/model-file.ts'],
-    external: ['node:*', 'signal-exit', ...PLOTTING],
   }),
   await build({
     ...modules,
     entryPoints: { cli: 'src/cli/main.ts' },
     chunkNames: 'cli/[name]-[hash]',
     platform: 'node',
-    plugins: [loadLate],
-    external: PLOTTING,
     minify: !process.argv.includes('--debug'),
-    banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
+    banner: { js: DISPOSE + REQUIRE },
     define: { EARSHOT_VERSION: JSON.stringify(manifest.version) },
   }),
 ];
-
-// No chunk has side effects, so a bare import of one would only cost time, and draw warnings from users' bundlers.
-for (const path of bundles.flatMap(({ metafile }) => Object.keys(metafile.outputs)))
-  writeFileSync(path, readFileSync(path, 'utf8').replace(/import"\.\/(cli\/)?chunk-\w+\.js";/g, ''));
 
 const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));

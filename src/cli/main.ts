@@ -5,6 +5,7 @@ import { asJob } from '../node/file-use.js';
 import { explain } from '../node/input.js';
 import { withFlags } from './flag-names.js';
 import { endProgress } from './progress.js';
+import { restartIfLimited } from './restart.js';
 
 /** Set by the build. */
 declare const EARSHOT_VERSION: string;
@@ -38,6 +39,8 @@ function fail(error: unknown): void {
   process.stderr.write(`earshot: ${message.replace(/\s*\n\s*/g, ' ')}\n`);
   process.exitCode = 1;
 }
+
+await restartIfLimited();
 
 // A reader such as `head` may close the pipe early, which is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

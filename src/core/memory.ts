@@ -13,12 +13,18 @@ export function formatBytes(bytes: number): string {
 export function outOfMemory(what: string, bytes: number): EarshotError {
   return new EarshotError(
     `${what} would take ${formatBytes(bytes)}, more than memory can hold; split the input, or free some memory`,
+    { code: 'OUT_OF_MEMORY' },
   );
 }
 
-/** Infinity in a browser, which does not say. */
+/**
+ * The machine's memory or the container's limit, less what this process holds. Infinity in a browser, which does not
+ * say. Free memory is no guide: containers and macOS count the file cache as used, though they give it up on demand.
+ */
 export function availableBytes(): number {
-  return globalThis.process?.availableMemory?.() || Infinity;
+  const total = globalThis.process?.getBuiltinModule?.('node:os').totalmem();
+  if (!total) return Infinity;
+  return Math.max(0, Math.min(total, process.constrainedMemory?.() || total) - process.memoryUsage.rss());
 }
 
 export function checkRoom(what: string, bytes: number): void {

@@ -1,25 +1,33 @@
-// A compiled module as printable text, which gzips to about the size of its bytes. Base64 takes a third more.
+import { EarshotError } from '../core/errors.js';
 
-/** As scripts/build.js writes it. */
+/** A module of kernels in base64, as scripts/build.js writes it. Each kind of memory needs a build of its own. */
 export interface Binary {
-  /** The codes of the bytes 0 to 255, then those of the module. A code is one character, or one of {|}~ and another. */
-  text: string;
-  /** Where the flags of its memory import are. */
-  memoryFlags: number;
+  unshared: string;
+  /** Only for kernels that workers run in another thread's memory. */
+  shared?: string;
 }
 
-const [LAST_SINGLE, SHARED] = [122, 2];
+/** The smallest module: the magic number and the version. */
+const EMPTY = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 
-/** A module takes shared memory or private, by one flag. */
-export function bytesOfBinary({ text, memoryFlags }: Binary, shared?: boolean): Uint8Array<ArrayBuffer> {
-  const [byteOf, bytes] = [new Uint8Array(1024), new Uint8Array(text.length)];
-  let count = -256;
-  for (let at = 0; at < text.length; count++) {
-    let code = text.charCodeAt(at++);
-    if (code > LAST_SINGLE) code = 128 * (code - LAST_SINGLE) + text.charCodeAt(at++);
-    if (count < 0) byteOf[code] = count + 256;
-    else bytes[count] = byteOf[code];
+function mayCompile(): boolean {
+  try {
+    return Boolean(new WebAssembly.Module(Uint8Array.from(EMPTY)));
+  } catch {
+    return false;
   }
-  if (shared) bytes[memoryFlags] |= SHARED;
-  return bytes.subarray(0, count);
+}
+
+export function compile(base64: string): WebAssembly.Module {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = text.charCodeAt(at);
+  try {
+    return new WebAssembly.Module(bytes);
+  } catch (cause) {
+    const message = mayCompile()
+      ? 'this JavaScript engine lacks WebAssembly SIMD, which earshot needs; use a newer browser or runtime'
+      : "earshot must compile WebAssembly, which is forbidden here; on a page, add 'wasm-unsafe-eval' to the content security policy's script-src; Cloudflare Workers and `node --jitless` cannot run it";
+    throw new EarshotError(message, { code: 'UNSUPPORTED', cause });
+  }
 }
