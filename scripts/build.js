@@ -11,7 +11,7 @@ import { writeBindings } from './bindings.js';
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
 const MODULES = ['formats', 'search', 'text', 'translation'];
-const WORKERS = { worker: 'src/parallel/worker.ts', 'corpus-worker': 'src/node/corpus-worker.ts' };
+const WORKERS = { worker: 'src/worker.ts' };
 
 /** The modules that workers run in another thread's memory. */
 const SHARED = ['search'];

@@ -26,7 +26,7 @@ const folderOf = (file) => file.split('/')[0];
 
 const imports = readdirSync(join(ROOT, 'src'), { recursive: true })
   .map((file) => file.replaceAll('\\', '/'))
-  .filter((file) => file.endsWith('.ts') && file !== 'index.ts' && !/binaries|sources/.test(file))
+  .filter((file) => file.endsWith('.ts') && file.includes('/') && !/binaries|sources/.test(file))
   .flatMap((file) =>
     Array.from(
       readFileSync(join(ROOT, 'src', file), 'utf8').matchAll(

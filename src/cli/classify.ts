@@ -7,7 +7,7 @@ import { loadClassifier } from '../node/models.js';
 import type { Pieces } from '../node/output.js';
 import { loadLabels } from '../node/posteriors.js';
 import type { Job } from '../node/shard-record.js';
-import type { ThreadOptions } from '../parallel/pool.js';
+import { type ThreadOptions, threadsForSearch } from '../parallel/thread-count.js';
 import type { KnnClassifier, PredictOptions } from '../classify/classifier.js';
 import { type Evaluation, evaluate, sumConfusions } from '../classify/evaluation.js';
 import { orderColumns, rowCount } from '../frames/matrix.js';
@@ -43,7 +43,6 @@ import {
 import { showProgress } from './progress.js';
 import { EACH, SEGMENT_OUTPUTS, isTimedFormat, segmentResults } from './segment-files.js';
 import { jobOf, seal, shardOption } from './shards.js';
-import { threadsFor } from './threads.js';
 
 interface Options extends Omit<PredictOptions, 'among'>, ThreadOptions, PosteriorFileOptions {
   among?: string;
@@ -154,7 +153,12 @@ async function run(modelPath: string, path: string, options: Options): Promise<v
     within(displayName(options.labels!), () => classifier.matchLabels(queries, labels));
 
   const start = performance.now();
-  const threads = threadsFor(index, queries, options.mode ?? classifier.settings.mode, options);
+  const threads = threadsForSearch(
+    index,
+    queries.data.length / queries.dim,
+    options.mode ?? classifier.settings.mode,
+    options.threads,
+  );
   const settings = { ...options, among, threads, onProgress: showProgress('Classifying') };
   const outcome = await within(displayName(path), async () =>
     threads > 1

@@ -3,7 +3,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { formatCount } from '../core/errors.js';
 import { parseNumber } from '../formats/numbers.js';
-import { MOST_THREADS } from '../parallel/pool.js';
+import { MOST_THREADS } from '../parallel/thread-count.js';
 import { type Context, toOffsets } from '../frames/context.js';
 import { MAX_K } from '../search/neighbours.js';
 import { MODES } from '../search/searcher.js';

@@ -4,7 +4,7 @@ import { writeNeighbours } from '../formats/results/neighbours.js';
 import { displayName } from '../node/input.js';
 import { loadIndex } from '../node/models.js';
 import type { ShardRecord } from '../node/shard-record.js';
-import type { ThreadOptions } from '../parallel/pool.js';
+import { type ThreadOptions, threadsForSearch } from '../parallel/thread-count.js';
 import type { PosteriorIndex, SearchOptions } from '../search/posterior-index.js';
 import {
   MATRIX_FORMATS,
@@ -21,7 +21,6 @@ import { type PosteriorFileOptions, loadIds, loadPosteriors } from './posterior-
 import { checkPaths, deliver, formatOf, isStandardOutput, neighbourFormat, printJson } from './print.js';
 import { showProgress } from './progress.js';
 import { jobOf, seal, shardOption } from './shards.js';
-import { threadsFor } from './threads.js';
 
 interface Options extends Omit<SearchOptions, 'among'>, ThreadOptions, PosteriorFileOptions {
   among?: string;
@@ -58,7 +57,7 @@ async function run(modelPath: string, path: string, options: Options): Promise<v
   const among = options.among === undefined ? undefined : loadIds(options.among, index);
   const queries = loadPosteriors(path, { ...options, dim: index.dim });
   const start = performance.now();
-  const threads = threadsFor(index, queries, options.mode!, options);
+  const threads = threadsForSearch(index, queries.data.length / queries.dim, options.mode!, options.threads);
   const settings = { ...options, among, threads, onProgress: showProgress('Searching') };
   const neighbours = await within(displayName(path), async () =>
     threads > 1

@@ -5,7 +5,7 @@ import { readLineBlocks } from '../formats/lines.js';
 import { streamFile } from '../node/input.js';
 import { withOutputs } from '../node/output.js';
 import { loadTranslator } from '../node/translation.js';
-import { type ThreadOptions, coreCount } from '../parallel/pool.js';
+import { type ThreadOptions, threadsForTranslation } from '../parallel/thread-count.js';
 import { shardRange } from '../node/shards.js';
 import type { TranslateOptions, Translator } from '../translation/translator.js';
 import type { Shard } from '../core/types.js';
@@ -13,9 +13,6 @@ import { examples, threadsOption } from './options.js';
 import { checkPaths, isStandardOutput } from './print.js';
 import { addSearchOptions } from './search-settings.js';
 import { type ShardOptions, jobOf, seal, shardOption } from './shards.js';
-
-/** Characters that repay loading a model in one more worker. Reordering makes each take longer. */
-const [MONOTONE_CHARACTERS, REORDERED_CHARACTERS] = [350_000, 120_000];
 
 interface Options extends TranslateOptions, ThreadOptions, ShardOptions {
   input: string;
@@ -68,14 +65,15 @@ async function* translated(translators: Translator[], text: Text, options: Optio
     for (const line of lines) seen += line.length;
     for (const translator of translators) {
       const reorders = options.distortionLimit ?? translator.settings.distortionLimit;
-      const worth = Math.max(seen, text.size) / (reorders ? REORDERED_CHARACTERS : MONOTONE_CHARACTERS);
-      const threads = options.threads ?? Math.min(coreCount(), Math.floor(worth));
+      const threads = threadsForTranslation(Math.max(seen, text.size), Boolean(reorders), options.threads);
+      const { running, beam, threshold, distortionLimit, tableLimit } = options;
+      const settings = { running, beam, threshold, distortionLimit, tableLimit };
       lines =
         threads > 1 && lines.length > 1
           ? await (
               await import('../parallel/translate.js')
-            ).translate(translator, lines, { ...options, threads })
-          : translator.translate(lines, options);
+            ).translate(translator, lines, { ...settings, threads })
+          : translator.translate(lines, settings);
     }
     if (lines.length > 0) yield `${lines.join('\n')}\n`;
   }

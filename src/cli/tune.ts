@@ -3,7 +3,7 @@ import { formatCount, within } from '../core/errors.js';
 import { displayName } from '../node/input.js';
 import { saveModel } from '../node/models.js';
 import { loadLabels } from '../node/posteriors.js';
-import { type ThreadOptions, coreCount } from '../parallel/pool.js';
+import { type ThreadOptions, threadsForTuning } from '../parallel/thread-count.js';
 import type { Context } from '../frames/context.js';
 import { MAX_K } from '../search/neighbours.js';
 import { METRICS } from '../frames/row-buffer.js';
@@ -26,9 +26,6 @@ import { loadPosteriors } from './posterior-files.js';
 import { formatTable, percent, print, printJson } from './print.js';
 import { showProgress } from './progress.js';
 import { describeFolds, formatContext } from './settings-text.js';
-
-/** Rows that repay starting workers. */
-const LEAST_THREADED = 2000;
 
 interface Options extends TuneOptions, ThreadOptions, ExemplarOptions {
   labels: string;
@@ -62,7 +59,7 @@ async function run(path: string, options: Options): Promise<void> {
   const exemplars = loadPosteriors(path, options);
   const labels = loadLabels(options.labels, exemplars);
   const settings = { ...options, contexts: options.context, onProgress: showProgress('Tuning') };
-  const threaded = (options.threads ?? (labels.length < LEAST_THREADED ? 1 : coreCount())) > 1;
+  const threaded = threadsForTuning(labels.length, options.threads) > 1;
   const tuner = threaded ? (await import('../parallel/tune.js')).tune : tune;
   const { classifier, ...report } = await within(displayName(path), () => tuner(exemplars, labels, settings));
   await saveModel(options.output, classifier);

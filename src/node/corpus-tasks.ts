@@ -1,8 +1,10 @@
 // One thread's part in writing corpora: it also reads its talks' files, and makes the bytes to write.
 
-import { type CorpusBatch, CorpusTasks } from '../parallel/corpus-tasks.js';
-import type { Pair, Talk } from '../transcripts/corpus.js';
+import { type CorpusBatch, type CorpusContext, eachTalk } from '../parallel/tasks/corpus.js';
+import type { CorpusOptions, Pair, Talk } from '../transcripts/corpus.js';
 import { type TalkFileList, readSeparate } from './talks.js';
+
+export const feature = 'corpusFiles';
 
 export interface CorpusFile {
   name: string;
@@ -22,17 +24,18 @@ function format(pairs: Pair[], side: CorpusFile['side']): string {
   return `${lines.join('\n')}\n`;
 }
 
-export class CorpusFileTasks extends CorpusTasks {
-  /** The batch's bytes for each file. */
-  writeTalks(batch: Talk[] | TalkFileList, files: CorpusFile[]): CorpusBatch<Uint8Array[]> {
-    // Text becomes bytes at once, so that no string outlives its talk.
-    const { output, ...rest } = this.eachTalk(
-      Array.isArray(batch) ? batch : readSeparate(batch),
-      (builder, talk) => {
-        const pairs = builder.add(talk);
-        return files.map(({ name, side }) => Buffer.from(format(pairs[name], side)));
-      },
-    );
-    return { ...rest, output: files.map((_, i) => Buffer.concat(output.map((pieces) => pieces[i]))) };
-  }
+/** The batch's bytes for each file. */
+export function writeTalks(
+  context: CorpusContext,
+  settings: CorpusOptions,
+  batch: Talk[] | TalkFileList,
+  files: CorpusFile[],
+): CorpusBatch<Uint8Array[]> {
+  const talks = Array.isArray(batch) ? batch : readSeparate(batch);
+  // Text becomes bytes at once, so that no string outlives its talk.
+  const { output, ...rest } = eachTalk(context, settings, talks, (builder, talk) => {
+    const pairs = builder.add(talk);
+    return files.map(({ name, side }) => Buffer.from(format(pairs[name], side)));
+  });
+  return { ...rest, output: files.map((_, i) => Buffer.concat(output.map((pieces) => pieces[i]))) };
 }

@@ -5,13 +5,14 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { within } from '../core/errors.js';
 import { corpusSettings, runCorpus, talkBatches } from '../parallel/corpus.js';
-import { Pool, type ThreadOptions, coreCount, threadCount } from '../parallel/pool.js';
-import { source } from '../parallel/sources/corpus-worker.js';
-import type { Runner } from '../parallel/thread.js';
+import type { Task } from '../parallel/messages.js';
+import { type Runner, runJob, tasksOf } from '../parallel/pool.js';
+import * as corpusTasks from '../parallel/tasks/corpus.js';
+import { type ThreadOptions, threadCount } from '../parallel/thread-count.js';
 import type { CorpusOptions, Talk } from '../transcripts/corpus.js';
 import { type CorpusReport, type StoredCounts, checkRecognised } from '../transcripts/corpus-report.js';
 import type { Progress } from '../core/types.js';
-import { type CorpusFile, CorpusFileTasks } from './corpus-tasks.js';
+import * as fileTasks from './corpus-tasks.js';
 import { system } from './input.js';
 import { withOutputs } from './output.js';
 import type { TalkFileList, Talks } from './talks.js';
@@ -21,7 +22,7 @@ const FLUSH_BYTES = 2 ** 21;
 const TALKS_A_THREAD = 400;
 const TALKS_A_BATCH = 4;
 
-const pool = /* @__PURE__ */ new Pool<CorpusFileTasks>(source);
+const call = tasksOf<typeof fileTasks>('corpusFiles');
 
 export interface WriteCorpusOptions extends CorpusOptions, ThreadOptions {
   /** Writes NAME.jsonl in place of NAME.source and NAME.target. */
@@ -36,7 +37,7 @@ export function corpusPaths(
   talks: Talks,
   folder: string,
   options: WriteCorpusOptions,
-): (CorpusFile & { path: string })[] {
+): (fileTasks.CorpusFile & { path: string })[] {
   const sides = options.jsonl ? (['jsonl'] as const) : (['source', 'target'] as const);
   return corpusSettings(options, talks.translated).corpora.flatMap((name) =>
     sides.map((side) => ({ name, side, path: join(folder, `${name}.${side}`) })),
@@ -50,14 +51,16 @@ function* batchesOf(talks: Talks): Generator<Talk[] | TalkFileList, void> {
     yield { files: files.slice(at, at + TALKS_A_BATCH), sources };
 }
 
-/** The calling thread as one of the crew. Between tasks it lets messages, writes and signals through. */
-function thisThread(signal?: AbortSignal): Runner<CorpusFileTasks> {
-  const tasks = new CorpusFileTasks() as unknown as Record<string, (...args: unknown[]) => never>;
+/** Runs the corpus tasks on the calling thread. Between them it lets messages, writes and signals through. */
+function thisThread(signal?: AbortSignal): Runner {
+  const tasks = { ...corpusTasks, ...fileTasks } as unknown as Record<string, Task>;
+  const context = { state: {}, onProgress(): void {} };
   return {
-    async call(task, args) {
+    turn: (work) => work(),
+    async call({ task, args }) {
       await setImmediate();
       signal?.throwIfAborted();
-      return tasks[task](...args);
+      return tasks[task](context, ...args);
     },
   };
 }
@@ -70,7 +73,8 @@ export async function writeCorpus(
 ): Promise<CorpusReport> {
   const outputs = corpusPaths(talks, folder, options);
   const weight = talks.count * (talks.list?.sources.nbest ?? 1);
-  const threads = threadCount(options, Math.min(coreCount(), Math.floor(weight / TALKS_A_THREAD)));
+  const threads = threadCount(options.threads, weight / TALKS_A_THREAD);
+  const settings = corpusSettings(options, talks.translated);
   within(folder, () => system(() => mkdirSync(folder, { recursive: true })));
   return withOutputs(
     outputs.map(({ path }) => path),
@@ -81,13 +85,13 @@ export async function writeCorpus(
         bytes = 0;
         await Promise.all(held.map((pieces, i) => files[i].write([Buffer.concat(pieces.splice(0))])));
       };
-      const build = (workers: Runner<CorpusFileTasks>[]): Promise<CorpusReport> =>
+      const build = (workers: Runner[]): Promise<CorpusReport> =>
         runCorpus({
-          settings: corpusSettings(options, talks.translated),
-          lanes: [thisThread(options.signal), ...workers, ...workers, ...workers],
+          settings,
+          runners: [thisThread(options.signal), ...workers, ...workers, ...workers],
           batches: batchesOf(talks),
           onCounts: options.onCounts,
-          run: (runner, batch) => runner.call('writeTalks', [batch, outputs]),
+          run: (runner, batch) => call(runner, 'writeTalks', [settings, batch, outputs]),
           async use(pieces, done) {
             for (const [i, piece] of pieces.entries()) {
               held[i].push(piece);
@@ -97,7 +101,7 @@ export async function writeCorpus(
             if (bytes >= FLUSH_BYTES) await flush();
           },
         });
-      const report = await pool.run(threads - 1, options.signal, build);
+      const report = await runJob(threads - 1, options.signal, build);
       await flush();
       return options.onCounts ? report : checkRecognised(report);
     },

@@ -6,9 +6,12 @@ import { type Rows, toMatrix } from '../frames/matrix.js';
 import { fromOutline, imagesOf } from '../search/outline.js';
 import type { BuildOptions, PosteriorIndex } from '../search/posterior-index.js';
 import type { Label } from '../core/types.js';
-import { type ThreadOptions, threadCount } from './pool.js';
-import { pool, receive, sendRows } from './sharing.js';
-import { BUILT } from './tasks.js';
+import { runJob, tasksOf } from './pool.js';
+import type * as SearchTasks from './tasks/search.js';
+import { type ThreadOptions, threadCount } from './thread-count.js';
+import { readArrays, upload } from './transfer.js';
+
+const call = tasksOf<typeof SearchTasks>('search');
 
 /** `PosteriorIndex.build`, in one worker. */
 export async function buildIndex(
@@ -18,20 +21,22 @@ export async function buildIndex(
   const { data, dim, utterances, columns } = toMatrix(exemplars);
   const { metric, context, bits, minBucketSize, input, partRows, onProgress, signal } = options;
   const total = (2 * data.length) / dim;
-  return pool.run(Math.min(1, threadCount(options)), signal, async ([worker]) => {
-    await sendRows(worker, data);
-    const settings = { metric, context, bits, minBucketSize, input, partRows };
-    const outline = await worker.call('build', [{ dim, utterances, columns }, settings], { onProgress });
-    const index = fromOutline(outline);
-    try {
-      await receive(worker, BUILT, imagesOf(index));
-      onProgress?.(total, total);
-      return index;
-    } catch (error) {
-      index.free();
-      throw error;
-    }
-  });
+  return runJob(Math.min(1, threadCount(options.threads)), signal, ([worker]) =>
+    worker.turn(async () => {
+      await upload(worker, data);
+      const settings = { metric, context, bits, minBucketSize, input, partRows };
+      const outline = await call(worker, 'build', [{ dim, utterances, columns }, settings], { onProgress });
+      const index = fromOutline(outline);
+      try {
+        await readArrays(worker, imagesOf(index));
+        onProgress?.(total, total);
+        return index;
+      } catch (error) {
+        index.free();
+        throw error;
+      }
+    }),
+  );
 }
 
 /** `KnnClassifier.fit`, likewise. */

@@ -1,6 +1,7 @@
-// Corpus building, with the talks shared among threads in batches.
+// Corpus building, with the talks divided among threads in batches.
 
-import { CorpusBuilder, type CorpusOptions, type Talk, parseCorpora } from '../transcripts/corpus.js';
+import { type OptionTypes, checkOptions } from '../core/options.js';
+import type { Progress } from '../core/types.js';
 import {
   type CorpusReport,
   type StoredCounts,
@@ -8,12 +9,22 @@ import {
   reportOf,
   storeCounts,
 } from '../transcripts/corpus-report.js';
-import type { CorpusBatch, CorpusTasks } from './corpus-tasks.js';
+import {
+  CorpusBuilder,
+  type CorpusOptions,
+  type Pair,
+  type Talk,
+  pairsOf,
+  parseCorpora,
+} from '../transcripts/corpus.js';
 import { inOrder } from './in-order.js';
-import type { Runner } from './thread.js';
+import { type Runner, runJob, tasksOf } from './pool.js';
+import type * as CorpusTasks from './tasks/corpus.js';
+import { THREAD_OPTIONS, type ThreadOptions, threadCount } from './thread-count.js';
 
 /** A batch is worth a message at this many characters of transcript. */
 const BATCH_CHARACTERS = 60_000;
+const call = tasksOf<typeof CorpusTasks>('corpus');
 
 export function* talkBatches(talks: Iterable<Talk>): Generator<Talk[], void> {
   let [batch, size]: [Talk[], number] = [[], 0];
@@ -37,45 +48,97 @@ export function corpusSettings(
   return settings;
 }
 
-export interface CorpusJob<R, Batch, Output> {
+export interface CorpusJob<Batch, Output> {
   settings: CorpusOptions;
-  /** A thread is listed once for each batch that it may hold, so that it need not wait for its next. */
-  lanes: R[];
+  runners: Runner[];
   batches: Iterable<Batch>;
   onCounts?: (counts: StoredCounts) => void;
-  run(runner: R, batch: Batch): Promise<CorpusBatch<Output>>;
+  run(runner: Runner, batch: Batch): Promise<CorpusTasks.CorpusBatch<Output>>;
   /** Called in the talks' order. */
   use(output: Output, talksDone: number): void | Promise<void>;
 }
 
-export async function runCorpus<R extends Runner<CorpusTasks>, Batch, Output>(
-  job: CorpusJob<R, Batch, Output>,
-): Promise<CorpusReport> {
-  const { settings, lanes } = job;
-  // A thread joins in once it is up, so that none waits for another to start.
-  const started = new Map(
-    [...new Set(lanes)].map((runner) => [runner, runner.call('startCorpus', [settings])]),
-  );
-  for (const start of started.values()) start.catch(() => undefined);
+export async function runCorpus<Batch, Output>(job: CorpusJob<Batch, Output>): Promise<CorpusReport> {
+  const used = new Set<Runner>();
   const skipped: string[] = [];
   let done = 0;
-  await inOrder(
-    lanes,
-    job.batches,
-    (runner, batch) => started.get(runner)!.then(() => job.run(runner, batch)),
-    (batch) => {
+  await inOrder({
+    runners: job.runners,
+    batches: job.batches,
+    run(runner, batch) {
+      used.add(runner);
+      return job.run(runner, batch);
+    },
+    use(batch) {
       skipped.push(...batch.skipped);
       return job.use(batch.output, (done += batch.talks));
     },
-    8 * lanes.length,
-  );
+  });
+  const withWords = used.size > 1 || job.onCounts !== undefined;
   const counts = await Promise.all(
-    [...started.keys()].map((runner) =>
-      runner.call('countCorpus', [started.size > 1 || job.onCounts !== undefined]),
-    ),
+    [...used].map((runner) => runner.turn(() => call(runner, 'counts', [withWords]))),
   );
-  const [corpora, merged] = [parseCorpora(settings), mergeCounts(counts)];
+  const corpora = parseCorpora(job.settings);
+  const merged = mergeCounts(used.size > 0 ? counts : [new CorpusBuilder(job.settings).counts(withWords)]);
   merged.totals = { ...merged.totals, skipped };
   job.onCounts?.(storeCounts(corpora, merged));
   return reportOf(corpora, merged);
+}
+
+export interface BuildCorpusOptions extends CorpusOptions, ThreadOptions {
+  /** Takes each talk's pairs, in order. They are then not kept. */
+  onPairs?: (pairs: Record<string, Pair[]>) => void;
+  /** In talks. The total is Infinity unless the talks are an array. */
+  onProgress?: Progress;
+}
+
+/** A `CorpusBuilder`'s pairs and report, on workers. Talks are taken as they are needed. */
+export async function buildCorpus(
+  talks: Iterable<Talk>,
+  options: BuildCorpusOptions = {},
+): Promise<{ pairs: Record<string, Pair[]>; report: CorpusReport }> {
+  const types: OptionTypes<BuildCorpusOptions> = {
+    corpora: 'object',
+    maxWer: 'number',
+    unit: 'string',
+    ...THREAD_OPTIONS,
+    onPairs: 'function',
+    onProgress: 'function',
+  };
+  const { threads, signal, onPairs, onProgress } = checkOptions(options, types);
+  const total = Array.isArray(talks) ? talks.length : Infinity;
+  const count = Math.min(total || 1, threadCount(threads));
+  const rest = talkBatches(talks);
+  const first = rest.next().value ?? [];
+  const settings = corpusSettings(options, first[0]?.translation !== undefined);
+  const corpora = parseCorpora(settings);
+  const pairs = Object.fromEntries(settings.corpora.map((name): [string, Pair[]] => [name, []]));
+  const keep = (own: Record<string, Pair[]>): void => {
+    for (const name of settings.corpora) for (const pair of own[name]) pairs[name].push(pair);
+  };
+  function* batches(): Generator<Talk[], void> {
+    yield first;
+    yield* rest;
+  }
+  const report = await runJob(count, signal, (workers) =>
+    runCorpus({
+      settings,
+      runners: [...workers, ...workers],
+      batches: batches(),
+      async run(worker, batch) {
+        const { output, ...done } = await call(worker, 'keepTalks', [settings, batch.map(fieldsOf)]);
+        return { ...done, output: batch.map((talk, i) => pairsOf(talk, corpora, output[i])) };
+      },
+      use(output, done) {
+        for (const own of output) (onPairs ?? keep)(own);
+        onProgress?.(done, total);
+      },
+    }),
+  );
+  return { pairs, report };
+}
+
+/** A caller's talk may have getters, which a message would lose, or other fields, which it may not be able to carry. */
+function fieldsOf({ id, transcript, translation, recognition, nbest }: Talk): Talk {
+  return { id, transcript, translation, recognition, nbest };
 }

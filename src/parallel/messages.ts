@@ -1,24 +1,37 @@
-// What passes between the main thread and a worker.
+// What passes between the calling thread and a worker.
 
+import type { ErrorCode } from '../core/errors.js';
 import type { Progress } from '../core/types.js';
 
-export interface Call {
-  task: string;
-  args: unknown[];
-  /** Where memory is shared: not zero once the call is no longer wanted. */
-  stop?: Int32Array;
+/** A task is a function that a feature's module exports. This is its first argument, and it may return a promise. */
+export interface TaskContext<State = object> {
+  /** What the job's earlier tasks left on this thread. When the job ends, each value that has a `free` is freed. */
+  state: Partial<State>;
+  /** Long tasks call this often. It throws once the job is cancelled. */
+  onProgress: Progress;
 }
 
-/** A worker answers its calls in order. */
+export type Task = (context: TaskContext, ...args: unknown[]) => unknown;
+
+export interface Call {
+  feature: string;
+  task: string;
+  args: unknown[];
+}
+
+export interface Request {
+  job: number;
+  /** Without a call, the request ends the job, and has no reply. */
+  call?: Call;
+  /** Where memory can be shared, a flag that is set when the job is cancelled. */
+  cancelled?: Int32Array;
+}
+
+/** A worker runs one task at a time, so its replies come in the order of the requests. */
 export type Reply =
   | { kind: 'progress'; done: number; total: number }
   | { kind: 'result'; value: unknown }
-  | { kind: 'error'; message: string; expected: boolean };
-
-/** A worker's methods are its tasks. Long ones report to `progress`, which throws if they should stop. */
-export interface Tasks {
-  progress?: Progress;
-}
+  | { kind: 'error'; name: string; message: string; code?: ErrorCode; stack?: string };
 
 /** The buffers that a message's arrays fill entirely, which can be moved and need not be copied. */
 export function buffersIn(value: unknown, depth = 3): ArrayBuffer[] {

@@ -1,91 +1,153 @@
-// Workers that are started when first needed, serve one job at a time, and stop when long idle.
+// The one pool of workers. A job is one asynchronous call: it takes turns on its workers with the other jobs, a batch
+// at a time. Workers start when first needed, and end when long idle.
+//
+// Pool libraries give a task to any free worker and cancel it by terminating that worker. Here a task must reach the
+// worker that has its model, and a worker inside shared memory must never be terminated.
 
-import { checkInteger } from '../core/options.js';
-import { type Runner, Thread } from './thread.js';
+import type { Call } from './messages.js';
+import { type CallOptions, Thread } from './thread.js';
 
 const IDLE_MS = 15_000;
-export const MOST_THREADS = 256;
 
-export interface ThreadOptions {
-  /** The most workers to use. Default: one for each core, or one where memory cannot be shared. */
-  threads?: number;
-  /** Aborting rejects the call with the signal's reason, and stops the work. */
-  signal?: AbortSignal;
+/** Something that runs one job's tasks: a worker, or the calling thread in its place. */
+export interface Runner {
+  /** Tasks are called inside a turn, which no other job interrupts. */
+  turn<Result>(work: () => Promise<Result>): Promise<Result>;
+  call(call: Call, options?: CallOptions): Promise<unknown>;
 }
 
-export function coreCount(): number {
-  const cores =
-    globalThis.process?.getBuiltinModule?.('node:os').availableParallelism() ?? navigator.hardwareConcurrency;
-  return Math.min(cores || 1, MOST_THREADS);
+export interface Worker extends Runner {
+  thread: Thread;
 }
 
-export function threadCount({ threads }: ThreadOptions, usual = coreCount()): number {
-  return checkInteger('threads', threads ?? Math.max(1, usual), 1, MOST_THREADS);
+type Caller<Tasks> = <Name extends keyof Tasks & string>(
+  runner: Runner,
+  task: Name,
+  args: Tasks[Name] extends (context: never, ...args: infer Args) => unknown ? Args : never,
+  options?: CallOptions,
+) => Promise<Tasks[Name] extends (...args: never[]) => infer Result ? Awaited<Result> : never>;
+
+/** Gives a typed way to call a module's tasks, without bringing their code into the caller's bundle. */
+export function tasksOf<Tasks extends { feature: string }>(feature: Tasks['feature']): Caller<Tasks> {
+  return (runner, task, args, options) => runner.call({ feature, task, args }, options) as Promise<never>;
 }
 
-export class Pool<T extends { endJob(): void }> {
-  private readonly threads: Thread<T>[] = [];
-  private turn: Promise<unknown> = Promise.resolve();
-  private timer?: ReturnType<typeof setTimeout>;
+const threads: Thread[] = [];
+/** The jobs that have not ended, each with a promise of its end. */
+const jobs = new Map<Job, Promise<void>>();
+let lastJob = 0;
+let idleTimer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(private readonly source: string) {}
+function jobsOn(thread: Thread): Job[] {
+  return [...jobs.keys()].filter((job) => job.threads.includes(thread));
+}
 
-  /** Runs `job` once the earlier ones are over. `after` is called when no worker is at it any more. */
-  run<R>(
+/** Where memory is not shared, each worker that is used needs a copy of the model, so the first ones are preferred. */
+function chooseThreads(count: number, shared: boolean): Thread[] {
+  for (let slot = 0; slot < count; slot++)
+    if (!threads[slot] || threads[slot].failure) threads[slot] = new Thread(slot);
+  const live = threads.filter(({ failure }) => !failure);
+  return (shared ? live.toSorted((a, b) => jobsOn(a).length - jobsOn(b).length) : live).slice(0, count);
+}
+
+class Job {
+  readonly threads: Thread[];
+  private readonly id = ++lastJob;
+  private readonly cancelled =
+    typeof SharedArrayBuffer === 'function' ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
+  private readonly calls = new Set<Promise<unknown>>();
+  private failure?: { reason: unknown };
+
+  constructor(
     count: number,
-    signal: AbortSignal | undefined,
-    job: (threads: Thread<T>[]) => Promise<R>,
-    after?: () => void,
-  ): Promise<R> {
-    return new Promise((resolve, reject) => {
-      let threads: Thread<T>[] = [];
-      const fail = (reason: unknown): void => {
-        for (const thread of threads) thread.cancel(reason);
-        reject(reason);
-      };
-      const abort = (): void => fail(signal!.reason);
-      signal?.addEventListener('abort', abort);
-      if (signal?.aborted) abort();
-      this.turn = this.turn.then(async () => {
-        try {
-          signal?.throwIfAborted();
-          resolve(await job((threads = this.take(count))));
-        } catch (error) {
-          fail(error);
-        }
-        signal?.removeEventListener('abort', abort);
-        await Promise.all(threads.map((thread) => thread.settle()));
-        after?.();
-        await Promise.allSettled(
-          threads.map((thread) => (thread as Runner<{ endJob(): void }>).call('endJob', [])),
-        );
-        this.rest();
-      });
+    private readonly reject: (reason: unknown) => void,
+  ) {
+    this.threads = chooseThreads(count, this.cancelled !== undefined);
+    for (const { port } of this.threads) port.ref?.();
+  }
+
+  workerOn(thread: Thread): Worker {
+    const turn: Runner['turn'] = (work) => thread.turn(this.id, work);
+    return { thread, turn, call: (call, options) => this.call(thread, call, options) };
+  }
+
+  private async call(thread: Thread, call: Call, options: CallOptions = {}): Promise<unknown> {
+    if (this.failure) throw this.failure.reason;
+    const onProgress = (done: number, total: number): void => {
+      try {
+        if (!this.failure) options.onProgress?.(done, total);
+      } catch (error) {
+        this.cancel(error);
+      }
+    };
+    const reply = thread.call({ job: this.id, call, cancelled: this.cancelled }, { ...options, onProgress });
+    this.calls.add(reply);
+    return reply.finally(() => {
+      this.calls.delete(reply);
+      if (this.failure) throw this.failure.reason;
     });
   }
 
-  private take(count: number): Thread<T>[] {
-    clearTimeout(this.timer);
-    return Array.from({ length: count }, (_, place) => {
-      if (!this.threads[place]?.alive) this.threads[place] = new Thread(this.source, place);
-      this.threads[place].keepAlive(true);
-      return this.threads[place];
-    });
+  /**
+   * Rejects the job at once. A worker in shared memory is asked to stop and waited for: a terminated one may run on
+   * for seconds, and write to memory that by then has another owner. Any other worker cannot hear while it works, so
+   * it is terminated, unless another job needs it.
+   */
+  cancel(reason: unknown): void {
+    this.failure ??= { reason };
+    this.reject(reason);
+    if (this.cancelled) return void Atomics.store(this.cancelled, 0, 1);
+    for (const thread of this.threads)
+      if (thread.pending.length > 0 && jobsOn(thread).every((job) => job.failure)) thread.end('cancelled');
   }
 
-  private rest(): void {
-    for (const thread of this.threads) thread.keepAlive(false);
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.stop(), IDLE_MS);
-    this.timer.unref?.();
+  async end(): Promise<void> {
+    await Promise.allSettled(this.calls);
+    jobs.delete(this);
+    for (const thread of this.threads) {
+      thread.port.postMessage({ job: this.id }, []);
+      if (jobsOn(thread).length === 0) thread.port.unref?.();
+    }
+    clearTimeout(idleTimer);
+    idleTimer = setTimeout(endIdleThreads, IDLE_MS);
+    idleTimer.unref?.();
   }
+}
 
-  /** Ends the workers, once the jobs so far are over. */
-  stop(): Promise<void> {
-    const stopped = this.turn.then(() => {
-      clearTimeout(this.timer);
-      for (const thread of this.threads.splice(0)) thread.end();
-    });
-    return (this.turn = stopped);
-  }
+/** Runs `work` with `count` workers. `onEnd` is called when none of them is at the job any more, however it ended. */
+export function runJob<Result>(
+  count: number,
+  signal: AbortSignal | undefined,
+  work: (workers: Worker[]) => Promise<Result>,
+  onEnd?: () => void,
+): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const job = new Job(signal?.aborted ? 0 : count, reject);
+    const abort = (): void => job.cancel(signal!.reason);
+    const run = async (): Promise<void> => {
+      signal?.throwIfAborted();
+      resolve(await work(job.threads.map((thread) => job.workerOn(thread))));
+    };
+    const end = (): Promise<void> => {
+      signal?.removeEventListener('abort', abort);
+      return job.end().then(onEnd);
+    };
+    signal?.addEventListener('abort', abort);
+    jobs.set(
+      job,
+      run()
+        .catch((error) => job.cancel(error))
+        .then(end),
+    );
+  });
+}
+
+function endIdleThreads(): void {
+  for (const thread of threads) if (jobsOn(thread).length === 0) thread.end('stopped');
+}
+
+/** Ends the workers and frees their memory, once the calls so far are over. The next call starts new ones. */
+export async function stopThreads(): Promise<void> {
+  await Promise.all(jobs.values());
+  endIdleThreads();
 }

@@ -1,4 +1,4 @@
-// Search and classification, with the queries shared among workers.
+// Search and classification, with the queries divided among workers.
 
 import { checkInteger } from '../core/options.js';
 import type { KnnClassifier, PredictOptions } from '../classify/classifier.js';
@@ -7,20 +7,42 @@ import { type Evaluation, evaluate as score } from '../classify/evaluation.js';
 import type { LabelList } from '../classify/labels.js';
 import { type Rows, orderColumns, rowCount, toMatrix } from '../frames/matrix.js';
 import { MAX_K, type Neighbours, USUAL_K, allocateNeighbours } from '../search/neighbours.js';
-import { hold } from '../search/outline.js';
+import { hold, imagesOf, lend, outlineOf } from '../search/outline.js';
 import type { PosteriorIndex, SearchOptions } from '../search/posterior-index.js';
 import { counter } from '../core/progress.js';
 import type { Label, Matrix, RowRange } from '../core/types.js';
+import { posteriorModule } from '../wasm/search.js';
 import { inOrder } from './in-order.js';
 import { buffersIn } from './messages.js';
-import { type ThreadOptions, coreCount, threadCount } from './pool.js';
-import { type Share, type Sharing, copyOut, leastShare, sharesOf } from './shares.js';
-import { type Worker, isMemoryShared, pool, shareIndex, shareLabels } from './sharing.js';
+import { type Worker, runJob, tasksOf } from './pool.js';
+import { type QueryBatch, type QueryJob, batchRanges, copyBatch } from './query-batches.js';
+import type * as SearchTasks from './tasks/search.js';
+import { type ThreadOptions, leastQueries, threadCount } from './thread-count.js';
 import type { CallOptions } from './thread.js';
+import { modelId, writeArrays } from './transfer.js';
 
-type Run = (worker: Worker, indexId: number, share: Share, options: CallOptions) => Promise<void>;
+type Run = (worker: Worker, indexId: number, batch: QueryBatch, options: CallOptions) => Promise<void>;
 
-/** Every share needs these rows, and would otherwise copy them. */
+const call = tasksOf<typeof SearchTasks>('search');
+
+function isMemoryShared(): boolean {
+  return posteriorModule().settings.shared!;
+}
+
+/** The worker searches the index's own memory if that is shared, and else a copy. */
+function indexIn(worker: Worker, index: PosteriorIndex): Promise<number> {
+  const { edition } = index;
+  const load = async (id: number): Promise<void> => {
+    index.checkEdition(edition);
+    const loans = isMemoryShared() ? lend(index, worker.thread.slot) : undefined;
+    const images = imagesOf(index);
+    await call(worker, 'open', [id, outlineOf(index), loans]);
+    if (!loans) await writeArrays(worker, images);
+  };
+  return modelId(worker, index, load, edition);
+}
+
+/** Every batch needs these rows, and would otherwise copy them. */
 function shared(rows: Int32Array): Int32Array {
   if (!isMemoryShared()) return rows;
   const copy = new Int32Array(new SharedArrayBuffer(rows.byteLength));
@@ -28,44 +50,44 @@ function shared(rows: Int32Array): Int32Array {
   return copy;
 }
 
-function divide(sharing: Sharing, options: SearchOptions & ThreadOptions, run: Run): Promise<void> {
-  const { index, queries } = sharing;
+function divide(job: QueryJob, options: SearchOptions & ThreadOptions, run: Run): Promise<void> {
+  const { index, queries } = job;
   const total = rowCount(queries);
   const count = Math.min(
-    threadCount(options, isMemoryShared() ? coreCount() : 1),
-    Math.ceil(total / leastShare(sharing)),
+    threadCount(options.threads, isMemoryShared() ? undefined : 1),
+    Math.ceil(total / leastQueries(index, job.mode)),
   );
   const { edition } = index;
   const advance = counter(total, options.onProgress);
   // A worker's queries go through one shared buffer where they can, which leaves it no garbage.
   const buffers: SharedArrayBuffer[] = [];
-  const roomFor = ({ place }: Worker, length: number): Float32Array => {
+  const roomFor = ({ thread: { slot } }: Worker, length: number): Float32Array => {
     if (!isMemoryShared()) return new Float32Array(length);
-    if (!(buffers[place]?.byteLength >= 4 * length))
-      buffers[place] = new SharedArrayBuffer(4 * length + 2 ** 16);
-    return new Float32Array(buffers[place], 0, length);
+    if (!(buffers[slot]?.byteLength >= 4 * length))
+      buffers[slot] = new SharedArrayBuffer(4 * length + 2 ** 16);
+    return new Float32Array(buffers[slot], 0, length);
   };
   const work = async (worker: Worker, range: RowRange): Promise<void> => {
-    const share = copyOut(sharing, range, (length) => roomFor(worker, length));
+    const batch = copyBatch(job, range, (length) => roomFor(worker, length));
     const length = range.end - range.start;
     let counted = 0;
     const onProgress = (done: number, all: number): void => {
       const before = counted;
       advance((counted = Math.floor((done / all) * (length - 1))) - before);
     };
-    const transfer = buffersIn(share.queries.data);
+    const transfer = buffersIn(batch.queries.data);
     try {
       index.checkEdition(edition);
-      await run(worker, await shareIndex(worker, index), share, { transfer, onProgress });
+      await run(worker, await indexIn(worker, index), batch, { transfer, onProgress });
     } finally {
       index.checkEdition(edition);
     }
     advance(length - counted);
   };
-  return pool.run(
+  return runJob(
     count,
     options.signal,
-    (workers) => inOrder(workers, sharesOf(sharing, count), work),
+    (workers) => inOrder({ runners: workers, batches: batchRanges(job, count), run: work }),
     hold(index),
   );
 }
@@ -82,17 +104,18 @@ export async function search(
   const queries = index.toQueries(rows, options.input);
   const result = allocateNeighbours(rowCount(queries), k);
   await divide(
-    { index, queries, mode, spread: 0, resultBytes: 8 * k, keepsNeighbours: true },
+    { index, queries, mode, spread: 0, resultBytes: 8 * k, returnsNeighbours: true },
     options,
-    async (worker, id, share, settings) => {
-      const { ids, distances, counts } = await worker.call(
+    async (worker, id, batch, settings) => {
+      const { ids, distances, counts } = await call(
+        worker,
         'search',
-        [id, share.queries, share.own, scope, k],
+        [id, batch.queries, batch.own, scope, k],
         settings,
       );
-      result.ids.set(ids, share.range.start * k);
-      result.distances.set(distances, share.range.start * k);
-      result.counts.set(counts, share.range.start);
+      result.ids.set(ids, batch.range.start * k);
+      result.distances.set(distances, batch.range.start * k);
+      result.counts.set(counts, batch.range.start);
     },
   );
   return index.withIds(result);
@@ -108,15 +131,23 @@ export async function vote(
   request.among &&= shared(request.among);
   const classes = withShares ? classifier.classes.length : 0;
   const outcome = allocateOutcome(rowCount(request.queries), classes);
-  const sharing = {
+  const job = {
     ...request,
     index: classifier.index,
     // Neighbours stay in the worker, so they count half.
     resultBytes: 4 * (request.k ?? ALL_ROWS_K) + 4 * classes,
   };
-  await divide(sharing, options, async (worker, indexId, { queries, own, range }, settings) => {
-    const id = await shareLabels(worker, classifier, indexId);
-    const { winners, shares } = await worker.call(
+  const { codes, classCount } = classifier.electorate;
+  const { edition } = classifier.index;
+  await divide(job, options, async (worker, indexId, { queries, own, range }, settings) => {
+    const id = await modelId(
+      worker,
+      classifier,
+      (newId) => call(worker, 'setLabels', [newId, indexId, codes, classCount]),
+      edition,
+    );
+    const { winners, shares } = await call(
+      worker,
       'vote',
       [indexId, id, { ...request, queries }, own, withShares],
       settings,

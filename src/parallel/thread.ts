@@ -2,9 +2,8 @@
 
 import { EarshotError } from '../core/errors.js';
 import type { Progress } from '../core/types.js';
-import { type Call, type Reply, nodeThreads } from './messages.js';
-
-type Method<T, Name extends keyof T> = Extract<T[Name], (...args: never[]) => unknown>;
+import { type Reply, type Request, nodeThreads } from './messages.js';
+import { source } from './sources/worker.js';
 
 export interface CallOptions {
   /** Buffers to move, which the caller then loses. */
@@ -12,46 +11,27 @@ export interface CallOptions {
   onProgress?: Progress;
 }
 
-/** Something that runs tasks: a worker, or the calling thread in its place. */
-export interface Runner<T> {
-  call<Name extends keyof T & string>(
-    task: Name,
-    args: Parameters<Method<T, Name>>,
-    options?: CallOptions,
-  ): Promise<ReturnType<Method<T, Name>>>;
-}
-
 interface Port {
-  postMessage(message: Call, transfer: ArrayBuffer[]): void;
+  postMessage(message: Request, transfer: ArrayBuffer[]): void;
   terminate(): unknown;
   ref?(): void;
   unref?(): void;
 }
 
-interface Pending {
-  resolve(value: never): void;
-  reject(reason: unknown): void;
-  onProgress?: Progress;
-}
+let sourceUrl: string | undefined;
 
-const urls = new Map<string, string>();
-
-function start(source: string, receive: (reply: Reply) => void, die: (cause: string) => void): Port {
+function start(receive: (reply: Reply) => void, die: (cause: string) => void): Port {
   const node = nodeThreads();
   if (node) {
     // Little here lives long, so a small young generation costs no time, and saves 30 MB a worker.
-    return new node.Worker(source, {
-      eval: true,
-      execArgv: [],
-      resourceLimits: { maxYoungGenerationSizeMb: 12 },
-    })
+    const resourceLimits = { maxYoungGenerationSizeMb: 12 };
+    return new node.Worker(source, { eval: true, execArgv: [], resourceLimits })
       .on('message', receive)
       .on('error', (error) => die(error.message))
       .on('exit', (code) => die(`exit code ${code}`));
   }
-  if (!urls.has(source))
-    urls.set(source, URL.createObjectURL(new Blob([source], { type: 'text/javascript' })));
-  const worker = new Worker(urls.get(source)!);
+  sourceUrl ??= URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
+  const worker = new Worker(sourceUrl);
   worker.addEventListener('message', ({ data }) => receive(data));
   worker.addEventListener('messageerror', () => die('a message was lost'));
   worker.addEventListener('error', ({ message }) =>
@@ -60,85 +40,64 @@ function start(source: string, receive: (reply: Reply) => void, die: (cause: str
   return worker;
 }
 
-export class Thread<T> implements Runner<T> {
-  alive = true;
-  private readonly port: Port;
-  private readonly pending: Pending[] = [];
-  private readonly stop =
-    typeof SharedArrayBuffer === 'function' ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
-  private refusal?: { reason: unknown };
-  private onIdle?: () => void;
+export class Thread {
+  /** Set once the worker has ended. */
+  failure?: EarshotError;
+  readonly port = start(
+    (reply) => this.receive(reply),
+    (cause) => this.end(cause),
+  );
+  /** The calls that await a reply, oldest first. */
+  readonly pending: { resolve(value: unknown): void; reject(error: Error): void; onProgress?: Progress }[] =
+    [];
+  /** The turns that have not ended, oldest first. */
+  private readonly turns: { job: number; start(): void }[] = [];
 
-  /** No two live threads of a pool have the same `place`. */
-  constructor(
-    source: string,
-    readonly place: number,
-  ) {
-    this.port = start(
-      source,
-      (reply) => this.receive(reply),
-      (cause) =>
-        this.end(new EarshotError(`a worker thread died (${cause}); try again, perhaps with fewer threads`)),
-    );
-  }
+  /** No two live threads have the same `slot`, so it can pick a thread's own part of a shared memory. */
+  constructor(readonly slot: number) {}
 
-  call<Name extends keyof T & string>(
-    task: Name,
-    args: Parameters<Method<T, Name>>,
-    { transfer = [], onProgress }: CallOptions = {},
-  ): Promise<ReturnType<Method<T, Name>>> {
+  call(request: Request, { transfer = [], onProgress }: CallOptions): Promise<unknown> {
     return new Promise((resolve, reject) => {
-      if (this.refusal) throw this.refusal.reason;
-      this.port.postMessage({ task, args, stop: this.stop }, transfer);
+      if (this.failure) throw this.failure;
+      this.port.postMessage(request, transfer);
       this.pending.push({ resolve, reject, onProgress });
     });
   }
 
-  private receive(reply: Reply): void {
-    const [call] = this.pending;
-    if (!call) return;
-    if (reply.kind === 'progress') {
-      try {
-        if (!this.refusal) call.onProgress?.(reply.done, reply.total);
-      } catch (error) {
-        this.cancel(error);
-      }
-      return;
+  /** Runs `work` when no other job is ahead in the queue. One job's turns overlap while nobody else is waiting. */
+  async turn<Result>(job: number, work: () => Promise<Result>): Promise<Result> {
+    const turn = { job, start(): void {} };
+    await new Promise<void>((resolve) => {
+      turn.start = resolve;
+      this.turns.push(turn);
+      this.startTurns();
+    });
+    try {
+      return await work();
+    } finally {
+      this.turns.splice(this.turns.indexOf(turn), 1);
+      this.startTurns();
     }
-    this.pending.shift();
-    if (reply.kind === 'result') call.resolve(reply.value as never);
-    else call.reject(new (reply.expected ? EarshotError : Error)(reply.message));
-    if (this.pending.length === 0) this.onIdle?.();
   }
 
-  /**
-   * Rejects all calls until `settle`. A worker in shared memory is asked to stop and waited for: a terminated one
-   * may run on for seconds, and write to memory that by then has another owner.
-   */
-  cancel(reason: unknown): void {
-    this.refusal ??= { reason };
-    for (const { reject } of this.pending) reject(reason);
-    if (this.stop) Atomics.store(this.stop, 0, 1);
-    else if (this.pending.length > 0) this.end(reason);
+  private startTurns(): void {
+    for (let i = 0; i < this.turns.length && this.turns[i].job === this.turns[0].job; i++)
+      this.turns[i].start();
   }
 
-  /** Waits until nothing runs, and then takes calls again. */
-  async settle(): Promise<void> {
-    if (this.pending.length > 0) await new Promise<void>((resolve) => (this.onIdle = resolve));
-    if (this.stop) Atomics.store(this.stop, 0, 0);
-    if (this.alive) this.refusal = undefined;
+  private receive(reply: Reply): void {
+    if (reply.kind === 'progress') return this.pending[0]?.onProgress?.(reply.done, reply.total);
+    const call = this.pending.shift();
+    if (reply.kind === 'result') return call?.resolve(reply.value);
+    const { name, message, code, stack } = reply;
+    const error = name === 'EarshotError' ? new EarshotError(message) : new Error(message);
+    call?.reject(Object.assign(error, { name, code, stack }));
   }
 
-  /** Whether Node should wait for this worker before it exits. */
-  keepAlive(wanted: boolean): void {
-    this.port[wanted ? 'ref' : 'unref']?.();
-  }
-
-  end(reason?: unknown): void {
-    this.alive = false;
-    this.refusal ??= { reason };
-    for (const { reject } of this.pending.splice(0)) reject(reason);
-    this.onIdle?.();
+  end(cause: string): void {
+    const message = `a worker thread died (${cause}); try again, perhaps with fewer threads`;
+    this.failure ??= new EarshotError(message, { code: 'WORKER_DIED' });
+    for (const { reject } of this.pending.splice(0)) reject(this.failure);
     this.port.terminate();
   }
 }

@@ -1,42 +1,72 @@
-// Translation, with the lines shared among workers. Each holds its own copy of the model.
+// Translation, with the lines divided among workers. Each holds its own copy of the model.
 
+import { type OptionTypes, checkOptions } from '../core/options.js';
 import { type TranslateOptions, type Translator, checkTranslatable } from '../translation/translator.js';
 import { inOrder } from './in-order.js';
-import { type ThreadOptions, threadCount } from './pool.js';
-import { pool, shareTranslator } from './sharing.js';
+import { runJob, tasksOf } from './pool.js';
+import type * as TranslationTasks from './tasks/translation.js';
+import { THREAD_OPTIONS, type ThreadOptions, threadCount } from './thread-count.js';
+import { modelId, upload } from './transfer.js';
 
-/** Characters in a batch: some 20 ms of work. */
-const BATCH = 4000;
+/** Some 20 ms of work. */
+const BATCH_CHARACTERS = 4000;
+const call = tasksOf<typeof TranslationTasks>('translation');
 
 function* batchesOf(lines: readonly string[]): Generator<string[], void> {
   for (let start = 0, end = 0; start < lines.length; start = end) {
-    for (let size = 0; end < lines.length && size < BATCH;) size += lines[end++].length + 1;
+    for (let size = 0; end < lines.length && size < BATCH_CHARACTERS;) size += lines[end++].length + 1;
     yield lines.slice(start, end);
   }
 }
 
+const TRANSLATE_OPTIONS: OptionTypes<TranslateOptions> = {
+  running: 'boolean',
+  beam: 'number',
+  threshold: 'number',
+  distortionLimit: 'number',
+  tableLimit: 'number',
+  onProgress: 'function',
+};
+
+type Options = TranslateOptions & ThreadOptions;
+
 /** `translator.translate`, on workers. */
-export async function translate(
+export function translate(translator: Translator, text: string, options?: Options): Promise<string>;
+export function translate(
   translator: Translator,
   lines: readonly string[],
-  options: TranslateOptions & ThreadOptions = {},
-): Promise<string[]> {
-  const batches = [...batchesOf(checkTranslatable(lines))];
-  const { running, beam, threshold, distortionLimit, tableLimit } = options;
-  const settings = { running, beam, threshold, distortionLimit, tableLimit };
-  const translated: string[] = [];
-  await pool.run(Math.min(batches.length, threadCount(options)), options.signal, (workers) => {
-    const ids = new Map(workers.map((worker) => [worker, shareTranslator(worker, translator)]));
-    for (const id of ids.values()) id.catch(() => undefined);
-    return inOrder(
-      [...workers, ...workers],
-      batches,
-      async (worker, batch) => worker.call('translate', [await ids.get(worker)!, batch, settings]),
-      (own) => {
-        translated.push(...own);
-        options.onProgress?.(translated.length, lines.length);
-      },
-    );
+  options?: Options,
+): Promise<string[]>;
+export async function translate(
+  translator: Translator,
+  lines: string | readonly string[],
+  options: Options = {},
+): Promise<string | string[]> {
+  if (typeof lines === 'string')
+    return (await translate(translator, lines.split(/\r?\n/), options)).join('\n');
+  const { threads, signal, onProgress, ...settings } = checkOptions(options, {
+    ...TRANSLATE_OPTIONS,
+    ...THREAD_OPTIONS,
   });
+  // The plain call refuses bad settings, even when there are no lines.
+  const translated = translator.translate([], settings);
+  const batches = [...batchesOf(checkTranslatable(lines))];
+  await runJob(Math.min(batches.length, threadCount(threads)), signal, (workers) =>
+    inOrder({
+      runners: [...workers, ...workers],
+      batches,
+      async run(worker, batch) {
+        const id = await modelId(worker, translator, async (newId) => {
+          await upload(worker, translator.file);
+          await call(worker, 'open', [newId]);
+        });
+        return call(worker, 'translate', [id, batch, settings]);
+      },
+      use(results) {
+        translated.push(...results);
+        onProgress?.(translated.length, lines.length);
+      },
+    }),
+  );
   return translated;
 }

@@ -1,4 +1,4 @@
-// Tuning, with the trials shared among workers. Each worker builds the indexes that its trials need.
+// Tuning, with the trials divided among workers. Each worker builds the indexes that its trials need.
 
 import { availableBytes } from '../core/memory.js';
 import type { LabelList } from '../classify/labels.js';
@@ -9,12 +9,15 @@ import type { Tally, Trial } from '../classify/tuning/validator.js';
 import type { Label } from '../core/types.js';
 import { fitClassifier } from './build.js';
 import { inOrder } from './in-order.js';
-import { type ThreadOptions, coreCount, threadCount } from './pool.js';
-import { pool, sendRows } from './sharing.js';
+import { type Worker, runJob, tasksOf } from './pool.js';
+import type * as TuningTasks from './tasks/tuning.js';
+import { type ThreadOptions, threadCount } from './thread-count.js';
+import { upload } from './transfer.js';
 
 /** A worker holds the rows, a fold's copy of them, and an index or two. */
 const COPIES = 6;
 const USUAL_MOST = 10;
+const call = tasksOf<typeof TuningTasks>('tuning');
 
 /** `tune`, on workers. */
 export async function tune<L extends Label = number>(
@@ -26,13 +29,18 @@ export async function tune<L extends Label = number>(
   const { rows, ...study } = tuner.study;
   const { data, dim, input, utterances } = rows;
   const fitting = Math.floor(availableBytes() / (COPIES * data.byteLength));
-  const count = Math.min(tuner.trialCount, threadCount(options, Math.min(coreCount(), fitting, USUAL_MOST)));
+  const count = Math.min(tuner.trialCount, threadCount(options.threads, Math.min(fitting, USUAL_MOST)));
   const advance = counter(tuner.trialCount, options.onProgress);
-  const report = await pool.run(count, options.signal, async (workers) => {
-    for (const worker of workers) {
-      await sendRows(worker, data);
-      await worker.call('study', [study, { dim, input, utterances }]);
+  const started = new Set<Worker>();
+  const run = async (worker: Worker, trials: Trial[]): Promise<Tally[]> => {
+    if (!started.has(worker)) {
+      started.add(worker);
+      await upload(worker, data);
+      await call(worker, 'start', [study, { dim, input, utterances }]);
     }
+    return call(worker, 'runTrials', [trials]);
+  };
+  const report = await runJob(count, options.signal, async (workers) => {
     const rounds = tuner.rounds();
     let round = rounds.next();
     while (!round.done) {
@@ -43,15 +51,15 @@ export async function tune<L extends Label = number>(
         trials.slice(i * step, (i + 1) * step),
       );
       const tallies: Tally[] = [];
-      await inOrder(
-        workers,
+      await inOrder({
+        runners: workers,
         batches,
-        (worker, batch) => worker.call('tryOut', [batch]),
-        (results) => {
+        run,
+        use(results) {
           tallies.push(...results);
           advance(results.length);
         },
-      );
+      });
       round = rounds.next(tallies);
     }
     return round.value;

@@ -1,4 +1,4 @@
-// Cuts a call's queries into shares for the workers.
+// Cuts a call's queries into batches for the workers.
 
 import { STRETCH } from '../search/context/searcher.js';
 import { withSpread } from '../classify/election.js';
@@ -9,48 +9,44 @@ import type { Mode } from '../search/searcher.js';
 import { utteranceAt } from '../frames/segments.js';
 import type { RowRange } from '../core/types.js';
 import { nodeThreads } from './messages.js';
+import { leastQueries } from './thread-count.js';
 
-/** The bytes of a share's queries and of its results, which the main thread copies in one go. */
+/** The most bytes in a batch's queries and results, which the calling thread copies without a break. */
 const MOST_BYTES = 2 ** 23;
-/** Where there is no page to stall, and the neighbours are kept anyway. */
+/** The same for `search` in Node, where no page can stall and the neighbours stay in memory anyway. */
 const MOST_SEARCH_BYTES = 2 ** 25;
+/** The fraction of the remaining queries that each round of batches takes. */
 const ROUND = 0.85;
-/** Values that a share should compare at least, if every row were scanned, to repay sending it. */
-const [LEAST_PRUNED, LEAST_SCANNED] = [1e10, 2e9];
 
-export interface Sharing {
+export interface QueryJob {
   index: PosteriorIndex;
   queries: Posteriors;
   mode: Mode;
   spread: number;
-  /** What each query adds to that. */
+  /** The size of one query's results. */
   resultBytes: number;
-  keepsNeighbours?: boolean;
+  returnsNeighbours?: boolean;
 }
 
-export interface Share {
-  /** Among all the queries. */
+export interface QueryBatch {
+  /** The batch's rows among all the queries. */
   range: RowRange;
-  /** A copy of those rows and the ones around them that they depend on, and their place in it. */
+  /** A copy of those rows, and of the ones around them that their results depend on. */
   queries: Posteriors;
+  /** The batch's rows in that copy. */
   own: RowRange;
-}
-
-export function leastShare({ index, mode }: Pick<Sharing, 'index' | 'mode'>): number {
-  const scans = mode === 'exhaustive' || (mode === 'exact' && index.context.length > 1);
-  return Math.min(2048, Math.ceil((scans ? LEAST_SCANNED : LEAST_PRUNED) / (index.size * index.dim)));
 }
 
 function stretchStart({ utterances }: Posteriors, row: number): number {
   return row - ((row - utterances![utteranceAt(utterances!, row)].start) % STRETCH);
 }
 
-/** `room` gives an array of a length. */
-export function copyOut(
-  { index, queries, mode, spread }: Sharing,
+/** `allocate` gives the array to copy into. */
+export function copyBatch(
+  { index, queries, mode, spread }: QueryJob,
   range: RowRange,
-  room: (length: number) => Float32Array,
-): Share {
+  allocate: (length: number) => Float32Array,
+): QueryBatch {
   const { data, dim, input, utterances = [], firstRow = 0 } = queries;
   const searched = withSpread(queries, range, spread);
   if (mode === 'tracking') searched.start = stretchStart(queries, searched.start);
@@ -59,7 +55,7 @@ export function copyOut(
   const shifted = utterances
     .slice(utteranceAt(utterances, start), utteranceAt(utterances, end - 1) + 1)
     .map(({ id, start: from, end: to }) => ({ id, start: from - start, end: to - start }));
-  const copy = room((end - start) * dim);
+  const copy = allocate((end - start) * dim);
   copy.set(data.subarray(start * dim, end * dim));
   return {
     range,
@@ -68,15 +64,15 @@ export function copyOut(
   };
 }
 
-/** Large shares search faster, and small ones finish together; so each round of them takes most of what is left. */
-export function* sharesOf(sharing: Sharing, threads: number): Generator<RowRange, void> {
-  const { queries, mode, resultBytes } = sharing;
+/** Large batches search faster, and small ones finish together. So each round takes most of what is left. */
+export function* batchRanges(job: QueryJob, threads: number): Generator<RowRange, void> {
+  const { queries, mode, resultBytes } = job;
   const total = rowCount(queries);
-  const bytes = sharing.keepsNeighbours && nodeThreads() ? MOST_SEARCH_BYTES : MOST_BYTES;
+  const bytes = job.returnsNeighbours && nodeThreads() ? MOST_SEARCH_BYTES : MOST_BYTES;
   const most = Math.ceil(bytes / (4 * queries.dim + resultBytes));
   for (let start = 0, end, fair = total, given = 0; start < total; start = end) {
     if (threads > 1 && given++ % threads === 0) fair = Math.ceil((ROUND * (total - start)) / threads);
-    end = Math.min(total, start + Math.min(most, Math.max(fair, leastShare(sharing))));
+    end = Math.min(total, start + Math.min(most, Math.max(fair, leastQueries(job.index, mode))));
     // Tracking that starts inside a stretch must first repeat the stretch so far.
     if (mode === 'tracking' && end < total && stretchStart(queries, end) > start)
       end = stretchStart(queries, end);

@@ -1,0 +1,19 @@
+import { type TranslateOptions, Translator } from '../../translation/translator.js';
+import type { TaskContext } from '../messages.js';
+import { type MemoryState, models } from './memory.js';
+
+export const feature = 'translation';
+
+/** Reads the model file that the job uploaded. */
+export function open({ state }: TaskContext<MemoryState>, id: number): void {
+  models.set(id, Translator.fromBytes(state.arrays![0]));
+}
+
+export function translate(
+  { onProgress }: TaskContext,
+  id: number,
+  lines: string[],
+  options: TranslateOptions,
+): string[] {
+  return (models.get(id) as Translator).translate(lines, { ...options, onProgress });
+}
