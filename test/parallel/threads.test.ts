@@ -136,7 +136,7 @@ test('a worker that dies rejects the call, and is replaced', async () => {
   process.once('worker', (started) => (worker = started));
   await expect(
     parallel.search(index, flatQueries, { threads: 1, onProgress: () => worker.terminate() }),
-  ).rejects.toThrow(/worker thread died/);
+  ).rejects.toMatchObject({ code: 'WORKER_DIED' });
   expect((await parallel.search(index, softmaxRows(1, 40, 1, 3))).counts[0]).toBe(20);
 });
 
