@@ -49,6 +49,23 @@ test.each([false, true])(
   },
 );
 
+test('without shared memory, an abort spares a worker that another call needs', async () => {
+  const { page, close } = await openLibraryPage(browser, {});
+  await sendMatrix(page, 'flat', softmaxRows(10_000, 40, 0.1, 1));
+  const outcomes = await page.evaluate(async () => {
+    const { parallel, flat } = window;
+    const index = await parallel.buildIndex(flat);
+    const controller = new AbortController();
+    const calls = [
+      parallel.search(index, flat, { signal: controller.signal, onProgress: () => controller.abort() }),
+      parallel.search(index, flat.data.subarray(40, 80), { k: 1 }),
+    ];
+    return (await Promise.allSettled(calls)).map(({ value, reason }) => reason?.name ?? value.ids[0]);
+  });
+  await close();
+  expect(outcomes).toEqual(['AbortError', 1]);
+});
+
 test('a CSP that forbids workers rejects the call, and says so', async () => {
   const { page, close } = await openLibraryPage(browser, { 'Content-Security-Policy': CSP });
   expect(

@@ -90,6 +90,9 @@ test('results are the same after saving, and on any number of threads', async ()
     expected,
   );
   expect(await translate(translator, lines, { threads: 3 })).toEqual(expected);
+  expect(await translate(translator, lines.join('\r\n'))).toBe(expected.join('\n'));
+  await expect(translate(translator, [], { beam: 0 })).rejects.toMatchObject({ code: 'INVALID_OPTION' });
+  await expect(translate(translator, 'a', { beams: 5 })).rejects.toThrow(/no option "beams"/);
 });
 
 const stored = fixture('translator-v2.earshot');
