@@ -16,6 +16,8 @@ export interface Matrix {
   frameShift?: number;
   /** The column of the CTC blank. */
   blank?: number;
+  /** What a reader found in the file: its format, its shape, and anything that was set aside. */
+  source?: string;
   /** @internal Where these are some of a file's rows: the number of the first, and how many it has in all. */
   firstRow?: number;
   totalRows?: number;

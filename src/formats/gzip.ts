@@ -1,45 +1,49 @@
-import { Gunzip } from 'fflate';
+import {
+  Z_NO_FLUSH,
+  Z_OK,
+  Z_STREAM_END,
+  ZStream,
+  zlibInflate,
+  zlibInflateInit2,
+  zlibInflateReset,
+} from 'pako';
 import { EarshotError } from '../core/errors.js';
-import { ByteReader, type Bytes, latin1, viewOf } from '../core/byte-reader.js';
-import { type Checksum, crc32 } from '../core/checksum.js';
+import { ByteReader, type Bytes, CHUNK, latin1 } from '../core/byte-reader.js';
 
-/** Small, since deflate may swell it a thousandfold. */
-const PIECE = 2 ** 14;
+/** zlib's code for a 32 KiB window inside a gzip header and trailer. */
+const GZIP_WINDOW = 15 + 16;
 
-/** A reader of the input's content: inflated as it goes, if it is gzip. */
-export function openContent(input: Bytes | ByteReader, checksum: Checksum = crc32): ByteReader {
+/**
+ * A reader of the input's content: inflated as it goes, if it is gzip. A gzip file is one or more members, and
+ * pako checks the CRC and the length of each. Zeros may follow a member, as on tapes.
+ */
+export function openContent(input: Bytes | ByteReader): ByteReader {
   const packed = input instanceof ByteReader ? input : new ByteReader(input);
   if (latin1(packed.peek(2)) !== '\x1f\x8b') return packed;
-  const ready: Uint8Array[] = [];
-  let sum = 0;
-  let ended = false;
-  const gunzip = new Gunzip((piece) => {
-    sum = checksum(piece, sum);
-    if (piece.length > 0) ready.push(piece);
-  });
-  gunzip.onmember = () => void (sum = 0);
-  const inflate = (): void => {
-    // fflate checks no CRC, so the last piece always holds the whole trailer.
-    ended = packed.peek(PIECE + 8).length < PIECE + 8;
-    const piece = new Uint8Array(packed.takeUpTo(ended ? PIECE + 8 : PIECE));
-    try {
-      gunzip.push(piece, ended);
-      if (!ended || viewOf(piece).getUint32(piece.length - 8, true) === sum) return;
-    } catch {
-      // Reported below.
-    }
-    throw new EarshotError('it is a damaged or truncated gzip file; copy or compress it again');
-  };
+  const stream = new ZStream();
+  zlibInflateInit2(stream, GZIP_WINDOW);
+  let betweenMembers = false;
   return new ByteReader({
     read(target) {
-      while (ready.length === 0) {
-        if (ended) return 0;
-        inflate();
+      Object.assign(stream, { output: target, next_out: 0, avail_out: Math.min(target.length, CHUNK) });
+      while (stream.next_out === 0) {
+        if (stream.avail_in === 0) {
+          const piece = packed.takeSome(CHUNK);
+          if (piece.length === 0 && betweenMembers) return 0;
+          Object.assign(stream, { input: piece, next_in: 0, avail_in: piece.length });
+        }
+        if (betweenMembers && stream.input[stream.next_in] === 0) {
+          stream.next_in++;
+          stream.avail_in--;
+          continue;
+        }
+        const status = zlibInflate(stream, Z_NO_FLUSH);
+        betweenMembers = status === Z_STREAM_END;
+        if (betweenMembers) zlibInflateReset(stream);
+        else if (status !== Z_OK)
+          throw new EarshotError('it is a damaged or truncated gzip file; copy or compress it again');
       }
-      const count = Math.min(target.length, ready[0].length);
-      target.set(ready[0].subarray(0, count));
-      if ((ready[0] = ready[0].subarray(count)).length === 0) ready.shift();
-      return count;
+      return stream.next_out;
     },
   });
 }

@@ -2,7 +2,13 @@ export type { ByteSource, Bytes } from '../core/byte-reader.js';
 export { readClassNames } from './posteriors/label-table.js';
 export { type NpyValues, writeNpy } from './posteriors/npy.js';
 export { writeNpz } from './posteriors/npz.js';
-export { type ReadOptions, alignLabels, readLabels, readMatrix } from './posteriors/read.js';
+export {
+  type LabelOptions,
+  type ReadOptions,
+  alignLabels,
+  readLabels,
+  readMatrix,
+} from './posteriors/read.js';
 export { confusionTable, neighbourTable, predictionTable, probabilityTable } from './results/tables.js';
 export type { Opener } from './posteriors/scp.js';
 export { type SegmentFileOptions, writeSegments } from './segments/write.js';

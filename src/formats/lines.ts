@@ -59,6 +59,7 @@ export function* readLineBlocks(input: Bytes | ByteReader, eager = false): Gener
     if (open.length + pieces[0].length > LONGEST_LINE) {
       throw new EarshotError(
         `line ${formatCount(line)} is over ${formatCount(LONGEST_LINE)} characters; split it`,
+        { code: 'LIMIT_EXCEEDED' },
       );
     }
     pieces[0] = open + pieces[0];

@@ -1,11 +1,13 @@
 // Delimited text as people and spreadsheets save it: rows of trimmed cells, without the blank ones.
 
 import Papa from 'papaparse';
-import { EarshotError, formatCount } from '../core/errors.js';
+import { EarshotError, type ErrorCode, formatCount } from '../core/errors.js';
 import type { ByteReader, Bytes } from '../core/byte-reader.js';
 import { readLines } from './lines.js';
 
 const SAMPLE_LINES = 40;
+/** `laterRows` picks this many rows from at most this many characters. */
+const [LATER_ROWS, LOOKAHEAD] = [24, 2 ** 20];
 
 /** What a spreadsheet would run as a formula. Numbers and lone symbols, such as the phone @, are safe. */
 const FORMULA = /^(?![-+]?[\d.]+(e[-+]?\d+)?$)[=+\-@\t\r][^]/i;
@@ -21,8 +23,19 @@ export function isComment({ text }: TableRow): boolean {
   return text[0] === '#' && !/^#([A-Z/0]+[!?]|N\/A|NV|#+[,;\t])/.test(text);
 }
 
-export function lineError(line: number, fault: string): EarshotError {
-  return new EarshotError(`line ${formatCount(line)} ${fault}`);
+export function lineError(line: number, fault: string, code?: ErrorCode): EarshotError {
+  return new EarshotError(`line ${formatCount(line)} ${fault}`, { code });
+}
+
+function withoutFormulaGuard(cell: string): string {
+  return cell[0] === "'" && FORMULA.test(cell.slice(1)) ? cell.slice(1) : cell;
+}
+
+/** A cell that stands alone on its line. */
+export function unquoteCell(cell: string): string {
+  return withoutFormulaGuard(
+    /^".+"$/.test(cell) ? cell.slice(1, -1).replaceAll('""', '"').trim() || ' ' : cell,
+  );
 }
 
 /** Papa Parse's own guess takes the comma in "0,1;0,9", so here a comma is the last choice. ' ' is white space. */
@@ -40,6 +53,7 @@ export class Table {
   /** The first rows, to tell the layout by. */
   readonly sample: TableRow[] = [];
   readonly separator: string;
+  private readonly ahead: TableRow[] = [];
   private readonly rest: Generator<TableRow, void>;
 
   constructor(input: Bytes | ByteReader | string[]) {
@@ -55,9 +69,22 @@ export class Table {
     this.separator = chooseSeparator(this.sample);
   }
 
+  /** Rows spread over what follows the sample, since speech starts with silence and its first rows are all alike. */
+  laterRows(): TableRow[] {
+    for (
+      let next, size = 0;
+      size < LOOKAHEAD && !(next = this.rest.next()).done;
+      size += next.value.text.length + 40
+    )
+      this.ahead.push(next.value);
+    const step = Math.ceil(this.ahead.length / LATER_ROWS);
+    return this.ahead.filter((_, i) => i % step === step - 1);
+  }
+
   /** Every row from the `first` of the sample on. It can be read once. */
   *rows(first = 0): Generator<TableRow, void> {
     yield* this.sample.slice(first);
+    yield* this.ahead.splice(0);
     yield* this.rest;
   }
 
@@ -70,11 +97,19 @@ export class Table {
         .split(/\s+/)
         .map((cell) => cell.replace(/^"(.+)"$/, '$1'));
     else cells = Papa.parse<string[]>(text, { delimiter: this.separator, newline: '\n' }).data[0] ?? [];
-    cells = cells.map((cell) =>
-      (cell[0] === "'" && FORMULA.test(cell.slice(1)) ? cell.slice(1) : cell).trim(),
-    );
+    cells = cells.map((cell) => withoutFormulaGuard(cell).trim());
     while (cells.at(-1) === '') cells.pop();
     return cells;
+  }
+
+  /** One cell, without the cost of parsing the others where the line has no quotation marks. */
+  cell({ text }: TableRow, column: number): string {
+    if (text.includes('"')) return this.cells({ text })[column] ?? '';
+    const cells =
+      this.separator === ' '
+        ? text.trimStart().split(/\s+/, column + 1)
+        : text.split(this.separator, column + 1);
+    return withoutFormulaGuard(cells[column] ?? '').trim();
   }
 
   /** Each of the first rows, read as a header. */

@@ -75,7 +75,8 @@ export function loadMatrix(path: string, options: LoadOptions = {}): Matrix {
 
 /** Reads labels. With `matrix`, checks that each row has one, and matches utterances by name. */
 export function loadLabels(path: string, matrix?: Matrix): ArrayLike<Label> {
-  const labels = load(path, readLabels, {});
+  const rows = matrix && (matrix.totalRows ?? rowCount(matrix));
+  const labels = load(path, (bytes, options) => readLabels(bytes, { ...options, rows }), {});
   if (!matrix) return labels.values;
   return within(displayName(path), () => {
     const values = alignLabels(labels, matrix);

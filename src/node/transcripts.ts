@@ -1,7 +1,6 @@
 // Transcripts by path.
 
 import { basename } from 'node:path';
-import { crc32 } from 'node:zlib';
 import { EarshotError, formatCount } from '../core/errors.js';
 import type { Bytes } from '../core/byte-reader.js';
 import { readLines } from '../formats/lines.js';
@@ -22,13 +21,14 @@ export function streamPieces(
   path: string,
   { format, byWord }: TranscriptFileOptions = {},
 ): Generator<Piece, void> {
-  return streamFile(path, (source) =>
-    readTranscript(source, { format, byWord, name: path, checksum: crc32 }),
-  );
+  return streamFile(path, (source) => readTranscript(source, { format, byWord, name: path }));
 }
 
 function readDecoded(source: Bytes, path: string, options: TranscriptFileOptions): Iterable<Piece> {
-  return decodePieces(readTranscript(source, { ...options, name: path, checksum: crc32 }), options);
+  return decodePieces(
+    readTranscript(source, { format: options.format, byWord: options.byWord, name: path }),
+    options,
+  );
 }
 
 /** The pieces of a file as they are read. Lattices are decoded. */

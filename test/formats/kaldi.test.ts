@@ -6,6 +6,7 @@ import { ark, compressed, integers, matrix, posterior } from '../support/kaldi.j
 const EXPECTED = {
   data: Float32Array.of(0.5, 0.5, 0, 0, 0, 1, 0.25, 0, 0.75),
   dim: 3,
+  source: expect.stringMatching(/^Kaldi .*, 3 × 3$/),
   utterances: [
     { id: 'a', start: 0, end: 2 },
     { id: 'b', start: 2, end: 3 },
@@ -68,6 +69,13 @@ test('an scp file reads values at offsets, with ranges', () => {
     EXPECTED,
   );
   expect(readMatrix(text('a x y.ark:2[1:1,1:2]'), { open }).data).toEqual(Float32Array.of(0, 1));
+});
+
+test('a range of rows may pass the end by three, as in Kaldi', () => {
+  const read = (range) => readMatrix(text(`a x.ark:2[${range}]`), { open: (_, at) => binary.subarray(at) });
+  for (const range of ['1:2', '1:4', '1:4,:']) expect(read(range).data).toEqual(Float32Array.of(0, 0, 1));
+  for (const range of ['1:5', '2:3', '0:1,0:3', '0:1,0:1,0:1'])
+    expect(() => read(range)).toThrow(/does not fit/);
 });
 
 test.each(['a gunzip -c x.gz |', 'a x.ark:2\nb | rm x'])('the scp %j is refused unopened', (content) => {

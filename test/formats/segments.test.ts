@@ -62,7 +62,7 @@ test.each([
   ['start\tend\n90\t101\n', /line 2 .* runs past the matrix/],
   ['utterance\tstart\tend\nv\t0\t9\n', /line 2 .* outside rows 50 to 100 of utterance "v"/],
   ['start\tend\n0.15\t0.25\n', /line 2 .* start_time and end_time/],
-  ['u 1 0.40 0.30 a\n', /line 1 ends at 0.7 s, past the 50 frames of utterance "u".*--frame-shift/],
+  ['u 1 0.40 0.30 a\n', /line 1 ends at 0.7 s, past the 50 frames of utterance "u".*`frameShift: 0.01`/],
   ['u 1 0.100 0.002 a\n', /line 1 .* is empty/],
   ['w 1 0.00 0.10 a\n', /utterance "w", which the matrix lacks/],
   [SHORT, /tiers are "words", "Stress"; name one/],

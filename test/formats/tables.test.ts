@@ -49,8 +49,6 @@ test.each([
   ['0.5,O.5\n0.1,0.9\n', /line 1 has "O.5" in column 2/],
   ['0.5,0.5\n\n0.1,0.8,0.1\n0.5,0.5\n', /line 3 has 3 values/],
   ['0.5,0.2,0.3\n0.1,,0.9\n', /line 2 has nothing in column 2/],
-  ['a,b,label\n0.5,0.5,x\n', /labels go in a file of their own/],
-  ['a,b,label\n0.5,0.5,1\n0.5,0.5,0\n', /labels go in a file of their own/],
   ['0,1\n0.5,0.5\n0.2,0.8\n', /could be a header or a row/],
   ['a,b\n#DIV/0!,0.5\n0.5,0.5\n', /line 2 has "#DIV\/0!"/],
   ['', /no rows/],

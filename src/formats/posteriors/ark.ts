@@ -41,7 +41,7 @@ export function readArkMatrix(reader: ByteReader, options: KaldiOptions): Matrix
   const builder = new KaldiMatrixBuilder(options, binary ? reader.remaining / 4 : 0);
   if (binary) {
     eachBinaryValue(reader, (key) => builder.add(key, readBinaryValue(reader)));
-    return builder.finish();
+    return builder.finish('Kaldi archive');
   }
   const lines = readLines(reader);
   let number = 0;
@@ -55,7 +55,7 @@ export function readArkMatrix(reader: ByteReader, options: KaldiOptions): Matrix
       () => builder.add(key.trim(), readTextValue(rest, next)),
     );
   }
-  return builder.finish();
+  return builder.finish('Kaldi text archive');
 }
 
 /** Gathers the labels of utterances. */

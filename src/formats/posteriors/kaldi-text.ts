@@ -37,9 +37,7 @@ export function readTextValue(first: string, next: () => string | undefined): Ka
   let line: string | undefined = first.trim();
   if (/^(\[\s*\])?$/.test(line)) return { ends: [], classes: [], weights: [] };
   if (line[0] !== '[')
-    throw new EarshotError(
-      'no [ follows the key; give matrices or posteriors here, and labels with --labels',
-    );
+    throw new EarshotError('no [ follows the key; give matrices or posteriors here, not labels');
   // Kaldi starts a matrix on a new line, and keeps posteriors on the key's.
   const sparse = line.endsWith(']') && parsePosterior(line);
   if (sparse) return sparse;
@@ -59,7 +57,7 @@ export function readTextValue(first: string, next: () => string | undefined): Ka
       return {
         rows: builder.rows,
         dim: builder.dim,
-        fill: (data) => builder.rows && data.set(builder.finish().data),
+        fill: (data) => builder.rows && data.set(builder.finish('text').data),
       };
   }
   throw new EarshotError('the file is truncated: no ] ends the matrix; copy or write it again');

@@ -1,6 +1,7 @@
 // The values of a Kaldi table, and the matrix that they add up to.
 
 import { EarshotError, formatCount, quote, within } from '../../core/errors.js';
+import { option } from '../../core/options.js';
 import type { Matrix } from '../../core/types.js';
 import { MatrixBuilder, type RowChoice } from './matrix-builder.js';
 
@@ -47,7 +48,7 @@ export class KaldiMatrixBuilder {
       const most = this.dim ?? MOST_SPARSE_CLASSES;
       if (this.widest > most) {
         throw new EarshotError(
-          `it has class ${this.widest - 1}, past the ${formatCount(most)} there can be; index the exemplars with the right number (--dim)`,
+          `it has class ${this.widest - 1}, past the ${formatCount(most)} there can be; read the exemplars and the queries with the same, larger ${option('dim')}`,
         );
       }
       // An utterance with no frames reads as sparse whatever the rest are.
@@ -63,7 +64,7 @@ export class KaldiMatrixBuilder {
     this.builder.endUtterance(key);
   }
 
-  finish(): Matrix {
+  finish(format: string): Matrix {
     const dim = this.dim ?? (this.builder.dim || this.widest);
     for (const [key, { ends, classes, weights }] of this.sparse) {
       within(`utterance ${quote(key)}`, () => {
@@ -75,6 +76,6 @@ export class KaldiMatrixBuilder {
         this.builder.endUtterance(key);
       });
     }
-    return this.builder.finish();
+    return this.builder.finish(this.sparse.length > 0 ? `${format} of sparse posteriors` : format);
   }
 }

@@ -1,6 +1,6 @@
 // Gathers a matrix whose size is not known until its end.
 
-import { EarshotError, quote } from '../../core/errors.js';
+import { EarshotError, formatCount, quote } from '../../core/errors.js';
 import { allocateArray, availableBytes } from '../../core/memory.js';
 import type { Matrix, RowRange, Utterance } from '../../core/types.js';
 import { concatenate } from '../../core/byte-reader.js';
@@ -10,6 +10,11 @@ const BLOCK = 2 ** 20;
 export interface RowChoice {
   /** @internal Reads only these rows. The matrix still has all the utterances, and `totalRows`. */
   only?: RowRange;
+}
+
+/** A matrix's `source`, such as "CSV, 300 × 40, header on line 1". */
+export function describeSource(format: string, shape: readonly number[], ...notes: string[]): string {
+  return [format, shape.map(formatCount).join(' × '), ...notes].join(', ');
 }
 
 export class MatrixBuilder {
@@ -80,7 +85,8 @@ export class MatrixBuilder {
     this.utteranceStart = this.rows;
   }
 
-  finish(): Matrix {
+  /** `format` and `notes` go into the matrix's `source`. */
+  finish(format: string, ...notes: string[]): Matrix {
     if (this.rows === 0)
       throw new EarshotError('it holds no rows of numbers; check that the step that wrote it succeeded');
     this.closeBlock();
@@ -92,6 +98,7 @@ export class MatrixBuilder {
     return {
       data,
       dim,
+      source: describeSource(format, [this.rows, dim], ...notes),
       ...(only && {
         data: data.subarray((only.start - before) * dim, (only.end - before) * dim),
         totalRows: this.rows,

@@ -1,18 +1,23 @@
-// A matrix as CSV, TSV or numpy.savetxt text, with or without titles, a header and an index column.
+// A matrix as CSV, TSV or numpy.savetxt text, with or without titles, a header and columns that are no classes.
 
 import { EarshotError, quote } from '../../core/errors.js';
 import type { Matrix } from '../../core/types.js';
 import type { ByteReader, Bytes } from '../../core/byte-reader.js';
 import { MatrixBuilder, type RowChoice } from './matrix-builder.js';
+import { type Columns, columnName, findColumns } from './matrix-columns.js';
 import { scanRow } from './number-rows.js';
 import { parseNumber } from '../numbers.js';
-import { Table, isComment, lineError } from '../table.js';
+import { Table, type TableRow, isComment, lineError } from '../table.js';
+import { UtteranceRuns } from './utterance-table.js';
 
-const NUMBERS_ONLY = 'a matrix holds numbers only, and labels go in a file of their own';
-const LABEL_HEADER = /^(labels?|targets?|truth|phoneme)$/i;
+const SEPARATED: Record<string, string> = { ',': 'CSV', ';': 'CSV', '\t': 'TSV' };
 
-function isNumber(cell: string): boolean {
+function isNumber(cell = ''): boolean {
   return parseNumber(cell) !== undefined;
+}
+
+function isFraction(cell: string): boolean {
+  return isNumber(cell) && /[-.,]|\de/i.test(cell);
 }
 
 /** Whether the cells count 0, 1, 2 or 1, 2, 3: the header that pandas gives unnamed columns. */
@@ -24,106 +29,154 @@ function countsUp(cells: readonly string[]): boolean {
   );
 }
 
+/** Whether a first row with numbers in it names the classes, as in "0,1,2", "sil,1,2" or "12,40,7". */
+function namesClasses(cells: string[], below: string[][], line: number): boolean {
+  if (below.length === 0 || cells.some(isFraction) || new Set(cells).size < cells.length) return false;
+  const under = (c: number): string[] => below.map((row) => row[c] ?? '');
+  const numeric = [...cells.keys()].filter((c) => under(c).every(isNumber));
+  // The letters O and l are slips for digits, and are reported as such.
+  if (numeric.some((c) => !isNumber(cells[c]) && !/^[Ol]$|^#[A-Z]/.test(cells[c]))) return true;
+  const tooLarge = numeric.filter(
+    (c) => Number(cells[c]) > 1 && under(c).every((cell) => parseNumber(cell)! <= 1),
+  );
+  const names = numeric.map((c) => cells[c]);
+  const counts = countsUp(names);
+  if (tooLarge.length > (counts || cells.length === 2 ? 0 : 1)) return true;
+  const values = numeric.flatMap(under);
+  if (counts && names.length === 2) {
+    // "0,1" is a valid row too. pandas would write that row as "0.0,1.0".
+    if (values.some((cell) => /^\d+\.0$/.test(cell))) return true;
+    if (values.some((cell) => /^\d+$/.test(cell))) return false;
+  } else if (counts && values.some(isFraction)) return true;
+  else if (!counts && !(names.length > 2 && values.every(isFraction))) return false;
+  throw lineError(
+    line,
+    'could be a header or a row; remove it if it is a header, or write its numbers as 0.0, 1.0 and so on',
+    'AMBIGUOUS_INPUT',
+  );
+}
+
 /** Where the numbers start in the sample. A row with a typing slip is still data, so that it is reported and not skipped. */
 function firstDataRow(table: Table, sample: string[][]): number {
-  const width = sample.at(-1)!.length;
+  const last = sample.at(-1)!;
+  const expected = last.filter(isNumber).length;
   const first = sample.findIndex((cells, i) => {
-    if (isComment(table.sample[i])) return false;
     const numbers = cells.filter(isNumber).length;
-    const fractions = cells.some((cell) => isNumber(cell) && !/^\d+$/.test(cell));
-    if (numbers === cells.length) return cells.length > 1 || width === 1;
-    return fractions
-      ? cells.length === width || numbers > 2
-      : cells.length === width && numbers === width - 1;
+    if (numbers === 0 || isComment(table.sample[i])) return false;
+    if (cells.length === last.length) return cells.some(isFraction) || numbers >= expected - 1;
+    return numbers === cells.length ? numbers > 1 : numbers > 2 && cells.some(isFraction);
   });
   if (first < 0)
     throw new EarshotError('it holds no rows of numbers; give a matrix as .npy, .npz, ark, scp, CSV or TSV');
-  const cells = sample[first];
-  const named = first > 0 && sample[first - 1].length === cells.length;
-  const names = isNumber(cells[0]) ? cells : cells.slice(1);
-  if (named || !countsUp(names)) return first;
-  if (cells.length > 2) return first + 1;
-  // "0,1" is a valid row too. pandas would write that row as "0.0,1.0".
-  const below = sample.slice(first + 1).flat();
-  if (cells[0] === '1' || below.some((cell) => /^\d+\.0$/.test(cell))) return first + 1;
-  if (below.length === 0 || below.some((cell) => /^\d+$/.test(cell))) return first;
-  throw lineError(
-    table.sample[first].line,
-    'could be a header or a row; remove it if it is a header, or write it as 0.0 and 1.0',
-  );
+  const above = sample[first - 1];
+  const named = above?.length === sample[first].length && !isComment(table.sample[first - 1]);
+  const below = sample.filter((_, i) => i > first && !isComment(table.sample[i]));
+  return !named && namesClasses(sample[first], below, table.sample[first].line) ? first + 1 : first;
 }
 
-const INDEX_HEADER = /^(|unnamed: \d+|index|id|row|frame|time|utt|utterance|speaker)$/i;
-
-/** How many columns at the left name or number the rows, as pandas' and R's index does. */
-function indexColumns(header: string[] | undefined, rows: string[][]): number {
-  const named = header?.findIndex((name) => !INDEX_HEADER.test(name)) ?? 0;
-  if (header && header.length < rows[0].length) return 1;
-  if (named > 0) return named;
-  const firsts = rows.map((cells) => cells[0]);
-  if (!firsts.some(isNumber)) return 1;
-  const whole = firsts.every((cell) => /^\d+$/.test(cell)) && new Set(firsts).size === firsts.length;
-  const aboveOne = (cells: string[]): boolean => cells.some((cell) => parseNumber(cell)! > 1);
-  const others = rows.flatMap((cells) => cells.slice(1));
-  return Number(
-    whole &&
-      aboveOne(firsts) &&
-      rows[0].length > 2 &&
-      (others.some((cell) => /[.,]/.test(cell)) || !aboveOne(others)),
-  );
+/** The nearest line above the data that has a name for each column, and its place in the sample. */
+function findHeader(
+  table: Table,
+  sample: string[][],
+  first: number,
+  rows: string[][],
+): [string[], number] | [] {
+  const width = rows[0].length;
+  // A comment is a header only if there is no other: numpy.savetxt writes its header as one.
+  const plain = table.sample.findLastIndex((row, i) => i < first && !isComment(row));
+  for (const at of [plain, first - 1]) {
+    const names = sample[at] ?? [];
+    if (names.length === width) return [names, at];
+    if (names.length !== width - 1 || width < 3) continue;
+    // R leaves out the name of its index.
+    const indexed = rows.every(([cell], i) =>
+      table.separator === ' ' && isNumber(cell) ? Number(cell) === Number(rows[0][0]) + i : !isFraction(cell),
+    );
+    if (indexed) return [['', ...names], at];
+    // The last class may be called by the empty string or a space.
+    if (/[,;\t]("\s*"| *)$/.test(table.sample[at].text)) return [[...names, ''], at];
+  }
+  return [];
 }
 
-/** The header, if the line above the data is one. R leaves out the name of the index. */
-function headerOf(above: string[] | undefined, rows: string[][], spaced: boolean): string[] | undefined {
-  if (above?.length === rows[0].length) return above;
-  const short = above?.length === rows[0].length - 1 && above.length > 1;
-  const wholeFirsts = rows.every((cells, i) =>
-    spaced ? cells[0] === String(Number(rows[0][0]) + i) : !/[.,]/.test(cells[0]),
-  );
-  return short && wholeFirsts ? above : undefined;
+/** The part of a line that holds the classes, unless a quoted cell holds a separator. */
+function classText(text: string, separator: string, { first, end }: Columns, width: number): string {
+  let from = 0;
+  for (let c = 0; c < first; c++)
+    from = text.indexOf(separator, from || text.search(/\S|\t/)) + 1 || Infinity;
+  let to = text.length;
+  for (let c = end; c < width; c++) to = text.lastIndexOf(separator, to - 1);
+  return text.slice(from, Math.max(to, 0));
 }
 
 export function readMatrixTable(input: Bytes | ByteReader, choice: RowChoice = {}): Matrix {
   const table = new Table(input);
   const builder = new MatrixBuilder(choice.only);
-  while (table.sample.length > 0 && isComment(table.sample.at(-1)!)) table.sample.pop();
-  if (table.sample.length === 0) return builder.finish();
-  const sample = table.sample.map(({ text }) => table.cells({ text: text.replace(/^# /, '') }));
-  const first = firstDataRow(table, sample);
-  const rows = sample.filter((_, i) => i >= first && !isComment(table.sample[i]));
-  if (rows.length === 0) return builder.finish();
+  const cellsOf = ({ text }: TableRow): string[] => table.cells({ text: text.replace(/^# /, '') });
+  const sample = table.sample.slice(0, table.sample.findLastIndex((row) => !isComment(row)) + 1).map(cellsOf);
+  if (sample.length === 0) return builder.finish('text');
+  const start = firstDataRow(table, sample);
+  const width = sample[start].length;
+  const run = sample.filter(
+    (cells, i) => i >= start && cells.length === width && !isComment(table.sample[i]),
+  );
+  const [header, headerAt = -1] = findHeader(table, sample, start, run);
+  // Tables that were joined end to end repeat their header.
+  const headerRow: TableRow | undefined = table.sample[headerAt];
+  const isData = (row: TableRow): boolean => !isComment(row) && row.text !== headerRow?.text;
+  const [near, far] = [table.sample.slice(start), table.laterRows()].map((rows) =>
+    rows
+      .filter(isData)
+      .map(cellsOf)
+      .filter((cells) => cells.length === width),
+  );
+  if (near.length === 0) return builder.finish('text');
+  const columns = findColumns({ header, rows: [...near, ...far], run: near.length });
+  const { first, end, utterance, speaker, frameShift } = columns;
+  const dim = end - first;
 
-  const width = rows[0].length;
-  const header = headerOf(sample[first - 1], rows, table.separator === ' ');
-  const dim = width - indexColumns(header, rows);
-  const columns = header?.slice(-dim);
-  const labelled = columns?.find((name) => LABEL_HEADER.test(name));
-  if (labelled) throw new EarshotError(`it has a column ${quote(labelled)}; ${NUMBERS_ONLY}`);
-  for (const row of table.rows(first)) {
-    if (isComment(row) || builder.passes(1, dim)) continue;
+  const runs = new UtteranceRuns();
+  for (const row of table.rows(start)) {
+    if (!isData(row)) continue;
+    if (utterance !== undefined && runs.add(table.cell(row, utterance)) && speaker !== undefined)
+      runs.current.speaker = table.cell(row, speaker);
+    if (builder.passes(1, dim)) continue;
     const values = builder.append(1, dim);
-    let from = 0;
-    for (let c = dim; c < width; c++)
-      from = row.text.indexOf(table.separator, from || row.text.search(/\S|\t/)) + 1 || Infinity;
-    if (scanRow(row.text.slice(from), table.separator, values)) continue;
+    if (scanRow(classText(row.text, table.separator, columns, width), table.separator, values)) continue;
     const cells = table.cells(row);
-    if (cells.length !== width) {
+    if (cells.length < end || cells.length > width || (cells.length < width && table.separator === ' ')) {
       throw lineError(
         row.line,
-        `has ${cells.length} values, but line ${table.sample[first].line} has ${width}; give every row the same width`,
+        `has ${cells.length} values, but line ${table.sample[start].line} has ${width}; give every row the same width`,
       );
     }
-    for (let c = 0; c < dim; c++) {
-      const cell = cells[width - dim + c];
-      const value = parseNumber(cell);
+    for (let c = first; c < end; c++) {
+      const value = parseNumber(cells[c]);
       if (value === undefined) {
         throw lineError(
           row.line,
-          `has ${cell ? quote(cell) : 'nothing'} in column ${width - dim + c + 1}; ${NUMBERS_ONLY}`,
+          `has ${cells[c] ? quote(cells[c]) : 'nothing'} in column ${c + 1}; give a number for every class`,
         );
       }
-      values[c] = value;
+      values[c - first] = value;
     }
   }
-  return { ...builder.finish(), ...(columns && !countsUp(columns) && { columns }) };
+
+  const names = header?.slice(first, end);
+  const utterances = runs.finish();
+  const aside = [...Array(width).keys()].filter((c) => c < first || c >= end);
+  const notes = [
+    headerRow && `header on line ${headerRow.line}`,
+    aside.length > 0 && `set aside ${aside.map((c) => columnName(header, c)).join(', ')}`,
+    frameShift && `frame shift ${frameShift} s`,
+  ];
+  return {
+    ...builder.finish(
+      SEPARATED[table.separator] ?? 'text',
+      ...notes.filter((note) => typeof note === 'string'),
+    ),
+    ...(names && !countsUp(names) && { columns: names }),
+    ...(utterances && { utterances }),
+    ...(frameShift && { frameShift }),
+  };
 }

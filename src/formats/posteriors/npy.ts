@@ -4,7 +4,7 @@ import { EarshotError, quote } from '../../core/errors.js';
 import { allocateArray } from '../../core/memory.js';
 import type { Label, Matrix } from '../../core/types.js';
 import { type ByteReader, CHUNK, latin1, slabsOf, viewOf } from '../../core/byte-reader.js';
-import type { RowChoice } from './matrix-builder.js';
+import { type RowChoice, describeSource } from './matrix-builder.js';
 
 export const NPY_MAGIC = '\x93NUMPY';
 
@@ -160,7 +160,7 @@ export function readNpyMatrix(
     reader.skip((rows - end) * width * size);
   }
   expectEnd(reader);
-  return { data, dim, ...(only && { totalRows: rows }) };
+  return { data, dim, source: describeSource('.npy', header.shape), ...(only && { totalRows: rows }) };
 }
 
 function readStrings(reader: ByteReader, header: NpyHeader): string[] {

@@ -26,7 +26,7 @@ export interface NpzOptions extends RowChoice {
   checksum?: Checksum;
 }
 
-interface Entry {
+export interface Entry {
   name: string;
   header: NpyHeader;
   reader: ByteReader;
@@ -99,7 +99,7 @@ export function readNpzMatrix(zip: Uint8Array, options: NpzOptions = {}): Matrix
       builder.endUtterance(entry.name);
     });
   }
-  return builder.finish();
+  return builder.finish('.npz');
 }
 
 /** Fills arrays, by name, from entries of just their type and size. */
@@ -125,6 +125,19 @@ export function readNpzLabels(zip: Uint8Array, options: NpzOptions = {}): Labels
   return utterances.length > 1 ? { values, utterances } : { values };
 }
 
+/** The array that holds ids: the only one, or the one so named. */
+export function readNpzIds(zip: Uint8Array, options: NpzOptions): Entry {
+  const all = readEntries(zip, options);
+  const entry = all.length === 1 ? all[0] : all.find(({ name }) => /^ids?$/i.test(name));
+  if (entry) return entry;
+  throw new EarshotError(
+    `it holds the arrays ${quote(all.map(({ name }) => name).join(', '))}; name the one with the ids "ids"`,
+    {
+      code: 'AMBIGUOUS_INPUT',
+    },
+  );
+}
+
 /** The bytes of an uncompressed .npz file, in pieces. */
 export function* writeNpz(
   arrays: Record<string, [values: NpyValues, shape: number[]]>,
@@ -138,7 +151,9 @@ export function* writeNpz(
     zip.add(file);
     for (const piece of writeNpy(values, shape)) {
       if ((size += piece.length) > 2 ** 32 - 2 ** 16)
-        throw new EarshotError('an .npz result holds at most 4 GiB; write .tsv, or split the queries');
+        throw new EarshotError('an .npz result holds at most 4 GiB; write .tsv, or split the queries', {
+          code: 'LIMIT_EXCEEDED',
+        });
       file.push(piece);
       yield* pieces.splice(0);
     }

@@ -1,18 +1,19 @@
 // Reads posteriors and labels from any supported format, which is told by content and not by name.
 
 import { EarshotError, formatCount, quote } from '../../core/errors.js';
+import { type OptionTypes, checkOptions } from '../../core/options.js';
 import type { Label, Labels, Matrix } from '../../core/types.js';
 import { isBinaryArk, readArkLabels, readArkMatrix } from './ark.js';
 import { type ByteReader, type Bytes, latin1 } from '../../core/byte-reader.js';
 import { openContent } from '../gzip.js';
-import { readIdTable } from './id-list.js';
+import { checkNotMask, maskError, readIdTable } from './id-list.js';
 import type { KaldiOptions } from './kaldi-value.js';
 import { readLabelTable } from './label-table.js';
 import { peekText } from '../lines.js';
 import { readMatrixTable } from './matrix-table.js';
 import { MODEL_MAGIC } from '../../core/model-file.js';
-import { NPY_MAGIC, readNpyLabels, readNpyMatrix } from './npy.js';
-import { type NpzOptions, ZIP_MAGIC, readNpzLabels, readNpzMatrix } from './npz.js';
+import { NPY_MAGIC, readNpyHeader, readNpyLabels, readNpyMatrix } from './npy.js';
+import { type NpzOptions, ZIP_MAGIC, readNpzIds, readNpzLabels, readNpzMatrix } from './npz.js';
 import { type Opener, looksLikeScp, readScpLabels, readScpMatrix } from './scp.js';
 
 export interface ReadOptions extends NpzOptions, KaldiOptions {
@@ -21,6 +22,20 @@ export interface ReadOptions extends NpzOptions, KaldiOptions {
   /** Reads the input as an scp file, whatever it looks like. */
   scp?: boolean;
 }
+
+export interface LabelOptions extends ReadOptions {
+  /** The number of rows that the labels are for. It settles whether a first line such as `name` is a header. */
+  rows?: number;
+}
+
+const READ_OPTIONS: OptionTypes<ReadOptions> = {
+  dim: 'number',
+  entry: 'string',
+  open: 'function',
+  scp: 'boolean',
+  only: 'object',
+  checksum: 'function',
+};
 
 const LARGEST_ZIP = 2 ** 32;
 
@@ -41,13 +56,15 @@ function readZip(reader: ByteReader): Uint8Array {
   if (reader.remaining > LARGEST_ZIP)
     throw new EarshotError(
       'an .npz file may hold at most 4 GiB; save the matrix as .npy, which has no limit',
+      { code: 'LIMIT_EXCEEDED' },
     );
   return reader.takeRest('the file');
 }
 
 /** Posteriors from .npy, .npz, Kaldi ark or scp, or delimited text; gzip is undone first. */
 export function readMatrix(input: Bytes, options: ReadOptions = {}): Matrix {
-  const reader = openContent(input, options.checksum);
+  checkOptions(options, READ_OPTIONS);
+  const reader = openContent(input);
   const format = formatOf(reader, options);
   if (format === 'npy') return readNpyMatrix(reader, options);
   if (format === 'npz') return readNpzMatrix(readZip(reader), options);
@@ -56,22 +73,25 @@ export function readMatrix(input: Bytes, options: ReadOptions = {}): Matrix {
 }
 
 /** Labels from the same formats. */
-export function readLabels(input: Bytes, options: ReadOptions = {}): Labels {
-  return labelsIn(openContent(input, options.checksum), options);
-}
-
-function labelsIn(reader: ByteReader, options: ReadOptions): Labels {
+export function readLabels(input: Bytes, options: LabelOptions = {}): Labels {
+  checkOptions(options, { ...READ_OPTIONS, rows: 'number' });
+  const reader = openContent(input);
   const format = formatOf(reader, options);
   if (format === 'npy') return { values: readNpyLabels(reader) };
   if (format === 'npz') return readNpzLabels(readZip(reader), options);
   if (isBinaryArk(reader)) return readArkLabels(reader);
-  return format === 'scp' ? readScpLabels(reader, options.open) : readLabelTable(reader);
+  return format === 'scp' ? readScpLabels(reader, options.open) : readLabelTable(reader, options.rows);
 }
 
 /** Ids of rows, from .npy, .npz or text. */
 export function readIds(input: Bytes, options: ReadOptions = {}): ArrayLike<Label> {
-  const reader = openContent(input, options.checksum);
-  return formatOf(reader, {}).startsWith('np') ? labelsIn(reader, options).values : readIdTable(reader);
+  const reader = openContent(input);
+  const format = formatOf(reader, {});
+  if (!format.startsWith('np')) return checkNotMask(readIdTable(reader));
+  const array =
+    format === 'npz' ? readNpzIds(readZip(reader), options) : { reader, header: readNpyHeader(reader) };
+  if (array.header.type === 'b1') throw maskError();
+  return checkNotMask(readNpyLabels(array.reader, array.header));
 }
 
 /** The label of each row. Where both name their utterances they are matched by name, in whatever order they come. */

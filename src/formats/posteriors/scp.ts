@@ -1,6 +1,7 @@
 // Kaldi script files: on each line a key, and where its value is. Commands are refused, never run.
 
 import { EarshotError, formatCount, quote, within } from '../../core/errors.js';
+import { invalidOption, option } from '../../core/options.js';
 import type { Labels, Matrix } from '../../core/types.js';
 import { LabelsBuilder } from './ark.js';
 import { ByteReader, type Bytes, latin1 } from '../../core/byte-reader.js';
@@ -38,7 +39,9 @@ function eachEntry(
       }
       if (!place) throw new EarshotError('it names no file; write each line as `key archive:offset`');
       if (!open)
-        throw new EarshotError('an scp file names other files; read it with earshot/node, or pass `open`');
+        throw invalidOption(
+          `an scp file names other files; read it with earshot/node, or pass ${option('open')}`,
+        );
       const [, path, offset = '0', range] = /^(.*?)(?::(\d+))?(?:\[([\d:,]*)\])?$/s.exec(place)!;
       within(quote(path), () => read(key, new ByteReader(open(path, Number(offset))), range));
     });
@@ -66,17 +69,25 @@ function readValue(reader: ByteReader): KaldiValue {
   return readTextValue(first, next);
 }
 
+/** Times are rounded to frames in more than one way, so Kaldi lets a range of rows pass the end by this many. */
+const ROWS_PAST_END = 3;
+
 /** Kaldi's `[rows]` or `[rows,columns]`, each `first:last`, inclusive, or `:` for all. */
 function selectRange(value: KaldiValue, range: string): KaldiValue {
   if ('ends' in value) throw new EarshotError('sparse posteriors take no range; remove it');
   const [[firstRow, rows], [firstColumn, dim]] = [value.rows, value.dim].map((size, axis) => {
     const ends = /^(\d+):(\d+)$|^:?$/.exec(range.split(',')[axis] ?? '');
     const [first, last] = ends?.[1] ? [Number(ends[1]), Number(ends[2])] : [0, size - 1];
-    if (!ends || first > last || last >= size)
+    if (
+      !ends ||
+      range.split(',').length > 2 ||
+      first > Math.min(last, size - 1) ||
+      last >= size + (axis === 0 ? ROWS_PAST_END : 0)
+    )
       throw new EarshotError(
         `the range ${quote(range)} does not fit its ${value.rows} by ${value.dim} matrix; mend it`,
       );
-    return [first, last + 1 - first];
+    return [first, Math.min(last + 1, size) - first];
   });
   const whole = new Float32Array(value.rows * value.dim);
   value.fill(whole);
@@ -94,7 +105,7 @@ export function readScpMatrix(input: ByteReader, open: Opener | undefined, optio
   eachEntry(input, open, (key, reader, range) => {
     builder.add(key, range === undefined ? readValue(reader) : selectRange(readValue(reader), range));
   });
-  return builder.finish();
+  return builder.finish('Kaldi scp');
 }
 
 function readLabelValue(reader: ByteReader): number[] {

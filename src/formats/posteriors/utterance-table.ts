@@ -8,6 +8,31 @@ import { Table, lineError } from '../table.js';
 
 export const UTTERANCE_NAMES = ['utterance', 'utt', 'utterance_id', 'utt_id', 'id', 'key'];
 
+/** Finds the utterances of a table that names one on each row. */
+export class UtteranceRuns {
+  private readonly runs: Utterance[] = [];
+
+  get current(): Utterance {
+    return this.runs[this.runs.length - 1];
+  }
+
+  /** Counts a row, and returns whether it starts a run. */
+  add(id: string): boolean {
+    const start = this.current?.end ?? 0;
+    const starts = this.current?.id !== id;
+    if (starts) this.runs.push({ id, start, end: start + 1 });
+    else this.current.end++;
+    return starts;
+  }
+
+  /** Nothing if the rows are shuffled, or if each has a name of its own: then they are no runs of speech. */
+  finish(): Utterance[] | undefined {
+    const { runs } = this;
+    const inOrder = new Set(runs.map(({ id }) => id)).size === runs.length && runs.every(({ id }) => id);
+    return inOrder && runs.length < this.current?.end ? runs : undefined;
+  }
+}
+
 /** A whole number, perhaps as a spreadsheet shows it: 1478, 1478.0, 1.478E+03, 1,478 or 1 478. */
 export function parseRowNumber(cell: string, line: number, otherMend = ''): number {
   if (/e/i.test(cell) && Number.isSafeInteger(parseNumber(cell)) && cell[0] !== '-')

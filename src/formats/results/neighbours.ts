@@ -1,4 +1,4 @@
-// The results of `earshot search`, as a table or as arrays.
+// The neighbours that a search found, as a table or as arrays.
 
 import type { Neighbours } from '../../search/neighbours.js';
 import { ByteReader, type Bytes } from '../../core/byte-reader.js';

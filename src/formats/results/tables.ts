@@ -1,6 +1,7 @@
 // Search and classification results as tables.
 
 import type { Neighbours } from '../../search/neighbours.js';
+import { type OptionTypes, checkOptions } from '../../core/options.js';
 import type { Label, Matrix } from '../../core/types.js';
 import { acquireNumbers } from '../../wasm/formats.js';
 import { formatFloat } from '../numbers.js';
@@ -34,11 +35,14 @@ export interface TableOptions {
   firstRow?: number;
 }
 
+export const TABLE_OPTIONS: OptionTypes<TableOptions> = { separator: 'string', firstRow: 'number' };
+
 /** A line for each neighbour: query, rank from 1, id, distance. */
 export function* neighbourTable(
   { ids, distances, counts, k }: Neighbours,
-  { separator = '\t', firstRow = 0 }: TableOptions = {},
+  options: TableOptions = {},
 ): Generator<string> {
+  const { separator = '\t', firstRow = 0 } = checkOptions(options, TABLE_OPTIONS);
   yield `${['query', 'rank', 'id', 'distance'].join(separator)}\n`;
   const { workspace, powers } = acquireNumbers();
   const step = Math.ceil(LINES_A_PIECE / k);
@@ -64,8 +68,11 @@ function* frameTable(
   rows: number,
   header: string[],
   valuesOf: (row: number) => string,
-  { separator = '\t', firstRow = 0, utterances }: FrameTableOptions,
+  options: FrameTableOptions,
 ): Generator<string> {
+  // The queries themselves may stand for the options, since they carry the utterances.
+  if (!('data' in options)) checkOptions(options, { ...TABLE_OPTIONS, utterances: 'object' });
+  const { separator = '\t', firstRow = 0, utterances } = options;
   yield `${['row', ...(utterances ? ['utterance', 'frame'] : []), ...header].join(separator)}\n`;
   for (const { id, start, end } of utterances ?? [{ id: '', start: 0, end: rows }]) {
     const name = formatCell(id, separator);
@@ -99,8 +106,9 @@ export function probabilityTable(
 /** True labels down the side, predicted ones along the top. */
 export function* confusionTable(
   { labels, counts }: { labels: readonly Label[]; counts: number[][] },
-  { separator = '\t' }: TableOptions = {},
+  options: TableOptions = {},
 ): Generator<string> {
+  const { separator = '\t' } = checkOptions(options, TABLE_OPTIONS);
   const names = labels.map(cellFormatter(separator));
   yield `${['true', ...names].join(separator)}\n`;
   for (const [i, row] of counts.entries()) yield `${[names[i], ...row].join(separator)}\n`;

@@ -1,6 +1,7 @@
 // Reads segments from a table, a CTM or a TextGrid, and places them on a matrix's rows.
 
 import { EarshotError, formatCount, quote } from '../../core/errors.js';
+import { checkOptions, invalidOption, option } from '../../core/options.js';
 import { checkSegments } from '../../frames/segments.js';
 import type { Matrix, Segment, Utterance } from '../../core/types.js';
 import { type Bytes, latin1 } from '../../core/byte-reader.js';
@@ -13,7 +14,7 @@ import { looksLikeTextGrid, readTextGrid } from '../transcripts/textgrid.js';
 import { UTTERANCE_NAMES, parseRowNumber } from '../posteriors/utterance-table.js';
 
 export interface FrameShift {
-  /** Seconds from one row to the next. Default 0.01. */
+  /** Seconds from one row to the next. Default: the matrix's own, or else 0.01. */
   frameShift?: number;
 }
 
@@ -37,7 +38,7 @@ interface Entry extends Segment<string> {
 
 export function checkFrameShift({ frameShift = 0.01 }: FrameShift): number {
   if (typeof frameShift === 'number' && frameShift >= 1e-5 && frameShift <= 1) return frameShift;
-  throw new EarshotError(
+  throw invalidOption(
     `the frame shift is in seconds, from 0.00001 to 1, not ${quote(frameShift)}; 10 ms is 0.01`,
   );
 }
@@ -53,7 +54,7 @@ function tableEntries(lines: string[], { tier }: SegmentOptions): Entry[] {
   const timed = !table.hasColumn(['start']) && table.hasColumn(START_TIMES);
   const label = tier ? [tier.toLowerCase()] : ['label', 'text'];
   if (tier && !table.hasColumn(label))
-    throw new EarshotError(`no column is named ${quote(tier)}; name one of the header's`);
+    throw invalidOption(`no column is named ${quote(tier)}; set ${option('tier')} to a name in the header`);
   const fields = {
     utterance: UTTERANCE_NAMES.filter((name) => name.startsWith('utt')).concat('file', 'recording'),
     start: timed ? START_TIMES : ['start'],
@@ -81,7 +82,10 @@ function gridEntries(text: string, named: Map<string, Utterance>, { tier }: Segm
   const matching = tiers.filter(({ name }) => !tier || name.toLowerCase() === tier.toLowerCase());
   if (!byUtterance && matching.length !== 1) {
     const names = tiers.slice(0, 8).map(({ name }) => quote(name));
-    throw new EarshotError(`its interval tiers are ${names.join(', ') || 'none'}; name one of them (--tier)`);
+    throw new EarshotError(
+      `its interval tiers are ${names.join(', ') || 'none'}; name one of them with ${option('tier')}`,
+      { code: matching.length > 1 ? 'AMBIGUOUS_INPUT' : 'INVALID_INPUT' },
+    );
   }
   return matching.flatMap(({ name, intervals }) =>
     intervals.flatMap(({ start, end, text: label, line }): Entry | [] =>
@@ -125,7 +129,7 @@ function place(entry: Entry, own: Utterance, frameShift: number): Segment<string
     if (end > frames * frameShift + OVERHANG) {
       throw lineError(
         line,
-        `ends at ${Number(end.toFixed(3))} s, past the ${formatCount(frames)} frames of ${own.id ? `utterance ${quote(own.id)}` : 'the matrix'}; check the times, and the frame shift of ${frameShift} s (--frame-shift)`,
+        `ends at ${Number(end.toFixed(3))} s, past the ${formatCount(frames)} frames of ${own.id ? `utterance ${quote(own.id)}` : 'the matrix'}; check the times, and ${option('frameShift', frameShift)}`,
       );
     }
     // The margin keeps a time that is halfway from rounding one way as an end and the other as a start.
@@ -144,7 +148,8 @@ function place(entry: Entry, own: Utterance, frameShift: number): Segment<string
 
 /** Segments in rows of `matrix`, in the file's order. They are checked against it and against each other. */
 export function readSegments(input: Bytes, matrix: Matrix, options: SegmentOptions = {}): Segment<string>[] {
-  const frameShift = checkFrameShift(options);
+  checkOptions(options, { frameShift: 'number', tier: 'string', utterance: 'string' });
+  const frameShift = checkFrameShift({ frameShift: options.frameShift ?? matrix.frameShift });
   const { utterances = [] } = matrix;
   const whole = { id: '', start: 0, end: matrix.data.length / matrix.dim };
   const named = new Map(utterances.map((utterance) => [utterance.id, utterance]));
@@ -157,7 +162,7 @@ export function readSegments(input: Bytes, matrix: Matrix, options: SegmentOptio
     if (utterances.length <= 1)
       throw lineError(
         line,
-        'names a second utterance, but the matrix has no utterance bounds; give them (--utterances)',
+        `names a second utterance, but the matrix has no utterance bounds; give it ${option('utterances')}`,
       );
     throw lineError(
       line,

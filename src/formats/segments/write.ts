@@ -1,9 +1,10 @@
 // Writes segments in the formats that they are read from.
 
 import { EarshotError, quote } from '../../core/errors.js';
+import { checkChoice, checkOptions } from '../../core/options.js';
 import { utteranceAt } from '../../frames/segments.js';
 import type { Segment, Utterance } from '../../core/types.js';
-import { type TableOptions, cellFormatter } from '../results/tables.js';
+import { TABLE_OPTIONS, type TableOptions, cellFormatter } from '../results/tables.js';
 import { type FrameShift, checkFrameShift } from './read.js';
 import { type Tier, writeTextGrid } from '../transcripts/textgrid.js';
 
@@ -22,7 +23,13 @@ function ctmField(text: string): string {
 
 /** A table has both rows and times. A TextGrid has a tier for each utterance. */
 export function* writeSegments(segments: readonly Segment[], options: SegmentFileOptions): Generator<string> {
-  const { format, utterances, separator = '\t' } = options;
+  const { utterances, separator = '\t' } = checkOptions(options, {
+    ...TABLE_OPTIONS,
+    format: 'string',
+    utterances: 'object',
+    frameShift: 'number',
+  });
+  const format = checkChoice('format', options.format, ['table', 'ctm', 'textgrid']);
   const frameShift = checkFrameShift(options);
   const seconds = (frames: number): number => Number((frames * frameShift).toFixed(6));
   const cell = cellFormatter(separator);

@@ -1,11 +1,9 @@
 // Reads a transcript in any supported format, a piece at a time.
 
-import { checkChoice } from '../../core/options.js';
+import { checkChoice, checkOptions } from '../../core/options.js';
 import type { Piece } from '../../core/types.js';
 import type { Bytes } from '../../core/byte-reader.js';
-import type { Checksum } from '../../core/checksum.js';
 import { looksLikeCtm, readCtm } from './ctm.js';
-import { openContent } from '../gzip.js';
 import { looksLikeKaldiText, readKaldiText } from './kaldi-transcript.js';
 import { readLineBlocks } from '../lines.js';
 import { looksLikeNbest, readNbest } from './nbest.js';
@@ -36,8 +34,6 @@ export interface TranscriptOptions {
   name?: string;
   /** Gives single words where Whisper's JSON has their times. */
   byWord?: boolean;
-  /** @internal */
-  checksum?: Checksum;
 }
 
 const SAMPLE_LINES = 50;
@@ -69,7 +65,8 @@ function detect(lines: string[], name = ''): TranscriptFormat {
 }
 
 export function* readTranscript(input: Bytes, options: TranscriptOptions = {}): Generator<Piece, void> {
-  const blocks = readLineBlocks(openContent(input, options.checksum));
+  checkOptions(options, { format: 'string', name: 'string', byWord: 'boolean' });
+  const blocks = readLineBlocks(input);
   let head: string[] = [];
   for (let next; head.length < SAMPLE_LINES && !(next = blocks.next()).done;) head = head.concat(next.value);
   const lines = (function* () {
