@@ -61,7 +61,11 @@ export {
 export { type Edit, type SequencePair, align, editDistance } from './text/edit-distance.js';
 export type { References } from './text/references.js';
 export type { Unit } from './text/words.js';
-export { type ConfusionNetwork, confusionNetwork } from './transcripts/confusion-network.js';
+export {
+  type ConfusionNetwork,
+  type ConfusionNetworkOptions,
+  confusionNetwork,
+} from './transcripts/confusion-network.js';
 export { CorpusBuilder, type CorpusOptions, type Pair, type Talk } from './transcripts/corpus.js';
 export type { CorpusReport, CorpusStatistics } from './transcripts/corpus-report.js';
 export { type Path, nBest } from './transcripts/lattice.js';

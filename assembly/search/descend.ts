@@ -19,7 +19,7 @@ import {
 import { worstDistance } from './top-k';
 import { FAN, Tree } from './tree';
 
-/** Reaches, as shares of the k-th best squared distance so far: where waves begin, and where the first ends. */
+/** A reach is a share of the k-th best squared distance so far. Best-first search ends at one, the first wave at the next. */
 const BEST_FIRST_REACH: f32 = 0.1;
 const FIRST_REACH: f32 = 0.5;
 

@@ -1,4 +1,4 @@
-// Chooses the bucket that a query searches in the paper's two modes.
+// Chooses the bucket that a query searches in the hashing paper's two modes.
 
 import { Span } from '../span';
 import { KeyTable } from './key-table';

@@ -30,7 +30,7 @@ const RETRY = 32;
 const BOUND_COST = 2;
 const SIFT_COST = 2;
 const SIFT_EXTRA = 8;
-/** So many queries repay rounding a leaf, which then costs each about a third as much. */
+/** With this many queries waiting, it pays to round a leaf to 16 bits: each then reads it at about a third of the cost. */
 const LEAST_ROUNDED = 16;
 
 export const QUERY_BYTES = offsetof<Query>();
@@ -44,7 +44,7 @@ export class Batch {
   roots: Span<i32>;
   /** The distance beyond which each query wants no row. */
   limits: Span<f32>;
-  /** As in a query. */
+  /** If not 0: a bit for each row that must not be found, from `firstId` on. */
   barred: usize;
   firstId: i32;
   /** Each query's top-k list. */

@@ -1,10 +1,10 @@
 // The functions and constants of the text module. scripts/bindings.js writes their TypeScript side.
 
-export { beamCells } from './beam';
+export { beamCells } from '../metrics/beam';
 export { intern, moveLexicon } from './lexicon';
-export { countMatches } from './ngrams';
+export { countMatches } from '../metrics/ngrams';
 export { alignShortPairs, countEdits } from './pairs';
-export { resample } from './resample';
+export { resample } from '../metrics/resample';
 export { fallBy, lowest, mergeRows, rise } from './row';
 export {
   ALONE,
@@ -22,5 +22,5 @@ export {
   split,
 } from './split';
 export { RECORD_BYTES, STRIP_ROWS, advanceStrip, recordStrip } from './strip';
-export { countTerEdits } from './ter';
+export { countTerEdits } from '../metrics/ter';
 export { readCuts, walkStrip } from './walk';

@@ -118,7 +118,7 @@ function splitLine(splitter: Splitter, line: i32, start: i32, end: i32, first: i
   let count = splitter.lineStarts[line];
   let open = false;
   // The open token stands alone: only marks may join it.
-  let sealed = false;
+  let marksOnly = false;
   let afterDigit = false;
   // mteval splits points by two regular expressions. The first takes a non-digit and a point, and its matches
   // cannot overlap, so in a run of points it takes every other one. The second takes any before a non-digit.
@@ -128,7 +128,7 @@ function splitLine(splitter: Splitter, line: i32, start: i32, end: i32, first: i
     const from = at;
     at += splitter.width;
     let alone = (role & ALONE) != 0;
-    let breaks = sealed && !(role & MARK);
+    let breaks = marksOnly && !(role & MARK);
     const taken: bool = takes && (role & POINT) != 0;
     if (role & (POINT | DASH | CLITIC)) {
       if (role & POINT) alone = taken || (at < end ? !(splitter.roleAt(at, end) & DIGIT) : padded);
@@ -141,7 +141,7 @@ function splitLine(splitter: Splitter, line: i32, start: i32, end: i32, first: i
       tokens[out++] = 32;
       open = false;
     }
-    sealed = open ? sealed : alone;
+    marksOnly = open ? marksOnly : alone;
     if (role & (SPACE | DROP)) {
       if (tracked && role & TERMINAL && count > 0) splitter.finals[count - 1] = 1;
       continue;
@@ -160,7 +160,7 @@ function splitLine(splitter: Splitter, line: i32, start: i32, end: i32, first: i
       spans[2 * count - 1] = at;
       splitter.finals[count - 1] = 0;
     }
-    if (sealed || role > 0xffff) continue;
+    if (marksOnly || role > 0xffff) continue;
 
     // Most text is plain characters and single spaces, which go eight at a time.
     // `edge` counts the starts and ends of tokens so far, and is odd inside one.

@@ -2,7 +2,7 @@
 //
 // Rows are reference words and columns hypothesis words. The strip is four lanes of 64 rows. Each lane
 // needs the carries of the one above, so lane s runs s columns behind: vector A holds lanes 0 and 2, and
-// vector B lanes 1 and 3. In the papers' terms, vp and vn mark the rows where a column rises and falls by 1,
+// vector B lanes 1 and 3. In Myers' and Hyyrö's terms, vp and vn mark the rows where a column rises and falls by 1,
 // hp and hn the same along a row, and d0 where a cell equals its upper left neighbour.
 
 import { Span } from '../span';

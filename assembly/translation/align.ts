@@ -4,28 +4,28 @@
 
 import { Span } from '../span';
 import { forwardBackward } from './hmm';
-import { create, room, zeros } from './host';
-import { Lines, List } from './list';
-import { PairTable, createPairs } from './pair-table';
+import { create, room, zeros } from '../host';
+import { Lines, List } from '../list';
+import { PairTable, createPairs } from '../lm/pair-table';
 import { symmetrise } from './symmetrise';
 
 const TENSION: f32 = 4;
-/** The prior that a word has no partner. */
-const ALONE: f32 = 0.08;
+/** The prior that a word is linked to the null word, which is to say to none. */
+const NULL_PRIOR: f32 = 0.08;
 const SMOOTHING: f32 = 1e-7;
 
 @unmanaged
 class Direction {
   text: Lines;
-  /** By pair of words: the chance of this side's given the other's, and its expected count. */
-  chances: Span<f32>;
+  /** By pair of words: the probability of this side's given the other's, and its expected count. */
+  probabilities: Span<f32>;
   counts: Span<f32>;
   /** By word, the same given no word. */
-  aloneChances: Span<f32>;
-  aloneCounts: Span<f32>;
+  nullProbabilities: Span<f32>;
+  nullCounts: Span<f32>;
   /** For the sentence in hand: by cell and by word, the posteriors; by word, e^(tension × its place). */
   links: Span<f32>;
-  alone: Span<f32>;
+  nullLinks: Span<f32>;
   places: Span<f32>;
   best: Span<i32>;
 }
@@ -49,14 +49,14 @@ export class Aligner {
 function createDirection(text: Lines, pairs: i32, longest: i32): Direction {
   const side = create<Direction>();
   side.text = text;
-  side.chances = room<f32>(pairs);
+  side.probabilities = room<f32>(pairs);
   side.counts = zeros<f32>(pairs);
-  side.aloneChances = room<f32>(text.vocabulary);
-  side.aloneCounts = zeros<f32>(text.vocabulary);
-  for (let pair = 0; pair < pairs; pair++) side.chances[pair] = 1;
-  for (let word = 0; word < text.vocabulary; word++) side.aloneChances[word] = 1;
+  side.nullProbabilities = room<f32>(text.vocabulary);
+  side.nullCounts = zeros<f32>(text.vocabulary);
+  for (let pair = 0; pair < pairs; pair++) side.probabilities[pair] = 1;
+  for (let word = 0; word < text.vocabulary; word++) side.nullProbabilities[word] = 1;
   side.links = room<f32>(longest * longest);
-  side.alone = room<f32>(longest);
+  side.nullLinks = room<f32>(longest);
   side.places = room<f32>(longest);
   side.best = room<i32>(longest);
   return side;
@@ -111,9 +111,9 @@ function weighByPriors(
       priors += aligner.priors[at];
       sum += links[at] *= aligner.priors[at];
     }
-    const alone = (side.alone[word] * priors * ALONE) / (1 - ALONE);
-    const scale: f32 = 1 / (sum + alone + 1e-30);
-    side.alone[word] = alone * scale;
+    const nullLink = (side.nullLinks[word] * priors * NULL_PRIOR) / (1 - NULL_PRIOR);
+    const scale: f32 = 1 / (sum + nullLink + 1e-30);
+    side.nullLinks[word] = nullLink * scale;
     for (let i = 0, at = word * stride; i < count; i++, at += step) links[at] *= scale;
   }
 }
@@ -131,12 +131,13 @@ function explain(
   const cells = aligner.cells.from(aligner.firstCells[line]);
   const words = side.text.lengthOf(line);
   const links = side.links;
-  for (let at = 0; at < words * count; at++) links[at] = side.chances[cells[at]];
-  for (let word = 0; word < words; word++) side.alone[word] = side.aloneChances[side.text.words(line)[word]];
-  if (hmm && count > 0) forwardBackward(links, side.alone, words, count, step, stride, aligner.priors);
+  for (let at = 0; at < words * count; at++) links[at] = side.probabilities[cells[at]];
+  for (let word = 0; word < words; word++)
+    side.nullLinks[word] = side.nullProbabilities[side.text.words(line)[word]];
+  if (hmm && count > 0) forwardBackward(links, side.nullLinks, words, count, step, stride, aligner.priors);
   else weighByPriors(aligner, side, words, count, step, stride);
   for (let word = 0; word < words; word++) {
-    let most = side.alone[word];
+    let most = side.nullLinks[word];
     side.best[word] = -1;
     for (let i = 0, at = word * stride; i < count; i++, at += step) {
       if (links[at] <= most) continue;
@@ -176,7 +177,7 @@ function collect(aligner: Aligner, side: Direction, other: Direction, line: i32,
     side.counts[aligner.cells[first + at]] += agree ? side.links[at] * other.links[at] : side.links[at];
   const words = side.text.words(line);
   for (let word = 0; word < side.text.lengthOf(line); word++)
-    side.aloneCounts[words[word]] += side.alone[word];
+    side.nullCounts[words[word]] += side.nullLinks[word];
 }
 
 /** The expectation step for some lines. With `agree`, a link counts as far as both directions believe in it. */
@@ -192,13 +193,13 @@ function normalise(side: Direction, pairs: PairTable, givens: Span<i32>, vocabul
   const totals = zeros<f64>(vocabulary);
   for (let pair = 0; pair < pairs.size; pair++) totals[givens[2 * pair]] += side.counts[pair] += SMOOTHING;
   for (let pair = 0; pair < pairs.size; pair++)
-    side.chances[pair] = <f32>(side.counts[pair] / totals[givens[2 * pair]]);
+    side.probabilities[pair] = <f32>(side.counts[pair] / totals[givens[2 * pair]]);
   side.counts.fill(0, pairs.size);
   let total: f64 = 0;
-  for (let word = 0; word < side.text.vocabulary; word++) total += side.aloneCounts[word] += SMOOTHING;
+  for (let word = 0; word < side.text.vocabulary; word++) total += side.nullCounts[word] += SMOOTHING;
   for (let word = 0; word < side.text.vocabulary; word++)
-    side.aloneChances[word] = <f32>(side.aloneCounts[word] / total);
-  side.aloneCounts.fill(0, side.text.vocabulary);
+    side.nullProbabilities[word] = <f32>(side.nullCounts[word] / total);
+  side.nullCounts.fill(0, side.text.vocabulary);
 }
 
 export function maximise(aligner: Aligner): void {

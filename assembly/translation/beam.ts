@@ -5,9 +5,9 @@
 import { push, replaceTop } from '../heap';
 import { selectLeast } from '../select';
 import { Span } from '../span';
-import { Arena, create, room } from './host';
-import { List } from './list';
-import { END, advance, firstState, probabilityOf } from './ngrams';
+import { Arena, create, room } from '../host';
+import { List } from '../list';
+import { END, advance, firstState, probabilityOf } from '../lm/ngrams';
 import {
   Choices,
   DISTORTION,
@@ -34,17 +34,18 @@ export class Hypothesis {
   end: i32;
   state: i32;
   score: f32;
-  /** The future cost of the words left, and the two together with the jump that is owed back to the gap. */
+  /** The future cost of the words left. */
   future: f32;
-  outlook: f32;
+  /** The score plus the future cost, with the distortion of jumping back to the gap. Stacks are pruned by it. */
+  estimate: f32;
   /** What its last phrase added to the language model's log-probability. */
   language: f32;
   from: Hypothesis;
   choices: Choices;
   option: Option;
   /** The next of the worse hypotheses that were recombined into this one, or 0. */
-  rival: usize;
-  /** For n-best.ts. */
+  recombined: usize;
+  /** For n-best.ts: the last derivation of `from` that this one has used, and its own best derivation. */
   cursor: usize;
   best: usize;
 }
@@ -54,10 +55,12 @@ class Edge {
   from: Hypothesis;
   choices: Choices;
   next: i32;
-  /** The score before the phrase, with the jump; then, after it, the future cost, and that with the jump owed. */
+  /** The hypothesis' score, with the distortion of jumping to the span. */
   score: f32;
+  /** The future cost of the words left after the span. */
   future: f32;
-  outlook: f32;
+  /** That future cost, with the distortion of jumping back to the gap. */
+  estimate: f32;
 }
 
 @unmanaged
@@ -92,7 +95,7 @@ function keyOf(score: f32, address: usize): u64 {
 }
 
 function priorityOf(edge: Edge): f32 {
-  return edge.score + edge.outlook + edge.choices.option(edge.next).estimate;
+  return edge.score + edge.estimate + edge.choices.option(edge.next).estimate;
 }
 
 /** A phrase may start within the limit of the last one's end, and must end within it of the first gap. */
@@ -116,8 +119,8 @@ function addEdges(search: Search, from: Hypothesis, covered: i32): void {
       const future = others + search.cost(end, holeEnd);
       const owed =
         start > from.gap ? end - from.gap : end == holeEnd && ahead ? <i32>ctz(~(ahead >> (end - start))) : 0;
-      const outlook = future + weight * <f32>owed;
-      const priority = score + outlook + choices.option(0).estimate;
+      const estimate = future + weight * <f32>owed;
+      const priority = score + estimate + choices.option(0).estimate;
       const place = (covered + end - start) % (longest + 1);
       if (priority < search.peaks[place] - sentence.threshold) continue;
       search.peaks[place] = max(search.peaks[place], priority);
@@ -127,7 +130,7 @@ function addEdges(search: Search, from: Hypothesis, covered: i32): void {
       edge.next = 0;
       edge.score = score;
       edge.future = future;
-      edge.outlook = outlook;
+      edge.estimate = estimate;
       search.edgesFor(place).push(keyOf(priority, changetype<usize>(edge)));
     }
   }
@@ -171,8 +174,8 @@ function extend(search: Search, edge: Edge, last: bool): Hypothesis {
   scoreWords(search, made, last);
   made.score = edge.score + made.option.fixed + search.sentence.weights[LANGUAGE] * made.language;
   made.future = edge.future;
-  made.outlook = made.score + edge.outlook;
-  made.rival = made.cursor = made.best = 0;
+  made.estimate = made.score + edge.estimate;
+  made.recombined = made.cursor = made.best = 0;
   return made;
 }
 
@@ -190,17 +193,17 @@ function recombine(search: Search, made: Hypothesis): void {
     )
       continue;
     else if (other.score >= made.score) {
-      made.rival = other.rival;
-      other.rival = changetype<usize>(made);
+      made.recombined = other.recombined;
+      other.recombined = changetype<usize>(made);
       return;
     }
-    made.rival = search.slots[slot];
+    made.recombined = search.slots[slot];
     search.slots[slot] = changetype<usize>(made);
     return;
   }
 }
 
-/** Leaves the stack's best hypotheses in `search.stack`, and returns the least outlook worth keeping. */
+/** Leaves the stack's best hypotheses in `search.stack`, and returns the least estimate worth keeping. */
 function fillStack(search: Search, covered: i32): f32 {
   const sentence = search.sentence;
   const edges = search.edgesFor(covered);
@@ -216,8 +219,8 @@ function fillStack(search: Search, covered: i32): f32 {
   for (let tries = TRIES * sentence.beam; tries > 0 && size > 0; tries--) {
     const edge = changetype<Edge>(~(<usize>heap[0]));
     const made = extend(search, edge, covered == sentence.length);
-    peak = max(peak, made.outlook);
-    if (made.outlook >= peak - sentence.threshold) recombine(search, made);
+    peak = max(peak, made.estimate);
+    if (made.estimate >= peak - sentence.threshold) recombine(search, made);
     const more = ++edge.next < edge.choices.count && priorityOf(edge) >= floor;
     if (!more) size--;
     replaceTop(heap, size, more ? keyOf(priorityOf(edge), changetype<usize>(edge)) : heap[size]);
@@ -225,7 +228,7 @@ function fillStack(search: Search, covered: i32): f32 {
   const stack = search.stack;
   for (let i = 0; i < stack.length; i++) {
     const slot = <i32>stack[i];
-    stack[i] = ~keyOf(changetype<Hypothesis>(search.slots[slot]).outlook, search.slots[slot]);
+    stack[i] = ~keyOf(changetype<Hypothesis>(search.slots[slot]).estimate, search.slots[slot]);
     search.slots[slot] = 0;
   }
   selectLeast(stack.items, stack.length, sentence.beam);
@@ -233,7 +236,7 @@ function fillStack(search: Search, covered: i32): f32 {
   return peak - sentence.threshold;
 }
 
-/** The best whole hypothesis. Every other that was found is among its rivals, or theirs before it. */
+/** The best whole hypothesis. Every other that was found is recombined into it, or into one before it. */
 export function findBest(model: Model, sentence: Sentence, arena: Arena): Hypothesis {
   const search = create<Search>();
   search.model = model;
@@ -261,7 +264,7 @@ export function findBest(model: Model, sentence: Sentence, arena: Arena): Hypoth
     const floor = fillStack(search, covered);
     for (let i = 0; i < search.stack.length; i++) {
       const kept = changetype<Hypothesis>(<usize>search.stack[i]);
-      if (kept.outlook >= floor) addEdges(search, kept, covered);
+      if (kept.estimate >= floor) addEdges(search, kept, covered);
     }
   }
   return changetype<Hypothesis>(<usize>search.stack[0]);

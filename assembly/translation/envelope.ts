@@ -1,9 +1,9 @@
 // The line search of minimum error rate training (Och 2003). Along a direction in the weights each candidate's
-// score is a line, and a sentence's choice changes only where the upper envelope of its lines bends.
+// score is a line, and a sentence's choice changes only at a breakpoint of the upper envelope of its lines.
 
 import { floatSum } from '../lanes';
 import { Span } from '../span';
-import { List } from './list';
+import { List } from '../list';
 
 @unmanaged
 export class Candidates {
@@ -16,7 +16,7 @@ export class Candidates {
   /** For the longest list. */
   heights: Span<f32>;
   slopes: Span<f32>;
-  /** The result: each sentence's choice at the start; then for each bend its place, and the candidates before and after. */
+  /** The result: each sentence's choice at the start; then for each breakpoint its place, and the candidates before and after. */
   choices: Span<i32>;
   places: List<f32>;
   changes: List<i32>;
@@ -31,7 +31,7 @@ function dot(features: Span<f32>, weights: Span<f32>, width: i32): f32 {
 }
 
 /** Follows `weights + t × direction` for t from 0 to `reach`. */
-export function findBends(
+export function findBreakpoints(
   candidates: Candidates,
   weights: Span<f32>,
   direction: Span<f32>,

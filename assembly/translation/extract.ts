@@ -2,9 +2,9 @@
 
 import { mix } from '../hash';
 import { Span } from '../span';
-import { create, room, zeros } from './host';
-import { Lines, List } from './list';
-import { PairTable, createPairs, createTrie } from './pair-table';
+import { create, room, zeros } from '../host';
+import { Lines, List } from '../list';
+import { PairTable, createPairs, createTrie } from '../lm/pair-table';
 
 /** What an unlinked word is counted with. No text has this id. */
 const NO_WORD = 0;
@@ -113,7 +113,7 @@ function countWords(extractor: Extractor, source: i32, target: i32): void {
 }
 
 /** The first pass: counts linked words, and long source phrases. */
-export function survey(extractor: Extractor, from: i32, to: i32): void {
+export function countWordLinks(extractor: Extractor, from: i32, to: i32): void {
   for (let line = from; line < to; line++) {
     readLinks(extractor, line);
     const source = extractor.source.text.words(line);

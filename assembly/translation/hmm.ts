@@ -10,8 +10,8 @@ const FURTHER: f32 = 0.45;
 const STAY: f32 = 0.25;
 const BACK: f32 = 0.12;
 const FURTHER_BACK: f32 = 0.6;
-/** The prior that a word has no partner. */
-const ALONE: f32 = 0.15;
+/** The prior that a word is linked to the null word, which is to say to none. */
+const NULL_PRIOR: f32 = 0.15;
 
 /** `into[i]` is the sum of `from[j]` times the weight of a jump from j to i or, with a `way` of -1, from i to j. */
 function jump(from: Span<f32>, into: Span<f32>, places: i32, way: i32): void {
@@ -35,12 +35,12 @@ function scaleToOne(values: Span<f32>, count: i32): void {
 }
 
 /**
- * Turns each word's chances given each of `others` words, and given none, into posteriors, in place. A word's chances
+ * Turns each word's probabilities given each of `others` words, and given none, into posteriors, in place. A word's probabilities
  * are `step` apart in `links`, and the next word's start `stride` on. `scratch` needs (words + 5) × (others + 1).
  */
 export function forwardBackward(
   links: Span<f32>,
-  alone: Span<f32>,
+  nullLinks: Span<f32>,
   words: i32,
   others: i32,
   step: i32,
@@ -54,18 +54,18 @@ export function forwardBackward(
   const after = reached.from(places);
   for (let i = 0; i < places; i++) given[i] = <f32>(i > 0);
   jump(given, shares, places, -1);
-  for (let i = 0; i < places; i++) shares[i] = (1 - ALONE) / shares[i];
+  for (let i = 0; i < places; i++) shares[i] = (1 - NULL_PRIOR) / shares[i];
 
-  // Row w is the chance of each place before word w.
+  // Row w is the probability of each place before word w.
   let before = after.from(places);
   for (let i = 0; i < places; i++) before[i] = <f32>(i == 0);
   for (let word = 0; word < words; word++) {
     for (let i = 0; i < places; i++) given[i] = before[i] * shares[i];
     jump(given, reached, places, 1);
     const next = before.from(places);
-    next[0] = before[0] * ALONE * alone[word];
+    next[0] = before[0] * NULL_PRIOR * nullLinks[word];
     for (let i = 1; i < places; i++)
-      next[i] = before[i] * ALONE * alone[word] + reached[i] * links[word * stride + (i - 1) * step];
+      next[i] = before[i] * NULL_PRIOR * nullLinks[word] + reached[i] * links[word * stride + (i - 1) * step];
     scaleToOne(next, places);
     before = next;
   }
@@ -78,7 +78,7 @@ export function forwardBackward(
     for (let i = 0; i < places; i++) given[i] = before[i] * shares[i];
     jump(given, reached, places, 1);
     const own = links.from(word * stride - step);
-    const unlinked = ALONE * alone[word];
+    const unlinked = NULL_PRIOR * nullLinks[word];
     let none: f32 = 0;
     for (let i = 0; i < places; i++) none += before[i] * unlinked * after[i];
     let total = none + 1e-30;
@@ -88,7 +88,7 @@ export function forwardBackward(
       total += own[i * step] = reached[i] * given[i];
     }
     for (let i = 1; i < places; i++) own[i * step] /= total;
-    alone[word] = none / total;
+    nullLinks[word] = none / total;
     jump(given, reached, places, -1);
     for (let i = 0; i < places; i++) after[i] = reached[i] * shares[i] + unlinked * after[i];
     scaleToOne(after, places);

@@ -1,11 +1,11 @@
 // The functions and constants of the translation module. scripts/bindings.js writes their TypeScript side.
 
-export { findBends } from './envelope';
-export { createExtractor, extractPairs, survey } from './extract';
+export { findBreakpoints } from './envelope';
+export { createExtractor, extractPairs, countWordLinks } from './extract';
 export { chooseLinks, createAligner, expectLinks, maximise, numberCells, startTraining } from './align';
-export { estimateNgrams } from './kneser-ney';
+export { estimateNgrams } from '../lm/kneser-ney';
 export { decode } from './n-best';
-export { MEMO_BYTES, linkNgrams, scoreSentence } from './ngrams';
+export { MEMO_BYTES, UNKNOWN, linkNgrams, scoreSentence } from '../lm/ngrams';
 export {
   COPIES,
   DISTORTION,
@@ -17,4 +17,4 @@ export {
   TERMINAL,
   WORDS,
 } from './options';
-export { addPair, createPairs, createTrie, loadTrie } from './pair-table';
+export { addPair, createTrie, loadTrie } from '../lm/pair-table';

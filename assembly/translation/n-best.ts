@@ -3,19 +3,19 @@
 
 import { mix } from '../hash';
 import { Hypothesis, findBest } from './beam';
-import { Arena, create } from './host';
-import { List } from './list';
+import { Arena, create } from '../host';
+import { List } from '../list';
 import { COPIES, DISTORTION, INSERTIONS, LANGUAGE, Model, PHRASES, Sentence, TABLE, WORDS } from './options';
-import { PairTable, createPairs } from './pair-table';
+import { PairTable, createPairs } from '../lm/pair-table';
 
-/** In a cursor, or as a next derivation: there are no more. 0 is "not yet asked for". */
+/** Stands for a derivation where there are no more. 0 stands for one that has not been asked for yet. */
 const NO_MORE: usize = 1;
 
 @unmanaged
 class Derivation {
   hash: u64;
   score: f32;
-  /** The hypothesis or rival that it ends with, and the derivation before that. */
+  /** The hypothesis that it ends with, perhaps a recombined one, and the derivation before that. */
   arc: Hypothesis;
   before: Derivation;
   next: usize;
@@ -77,7 +77,7 @@ function nextOf(found: Translations, node: Hypothesis, last: Derivation): usize 
   while (last.next == 0) {
     let chosen: usize = 0;
     let top: f32 = -Infinity;
-    for (let at = changetype<usize>(node); at != 0; at = changetype<Hypothesis>(at).rival) {
+    for (let at = changetype<usize>(node); at != 0; at = changetype<Hypothesis>(at).recombined) {
       const arc = changetype<Hypothesis>(at);
       let score = arc.score;
       if (arc.cursor != 0) {

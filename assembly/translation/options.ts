@@ -1,9 +1,9 @@
 // The ways to translate each span of a sentence, best first, and what the best ones would score.
 
 import { Span } from '../span';
-import { Arena, room, zeros } from './host';
-import { END, Ngrams, advance, probabilityOf } from './ngrams';
-import { PairTable } from './pair-table';
+import { Arena, room, zeros } from '../host';
+import { END, Ngrams, advance, probabilityOf } from '../lm/ngrams';
+import { PairTable } from '../lm/pair-table';
 
 /** The features, in the order of the weights. The table's own follow. */
 export const LANGUAGE = 0;
@@ -58,7 +58,7 @@ export class Sentence {
   beam: i32;
   /** Whether every word may be copied, or only those that the table lacks. */
   copyAny: i32;
-  /** Whether it may be many sentences. */
+  /** Whether the words are running text, which may hold many sentences. */
   running: i32;
   threshold: f32;
 }
@@ -67,11 +67,13 @@ export class Sentence {
 export class Option {
   words: Span<i32>;
   length: i32;
-  /** An inserted mark, and the pair; -1 for none. */
+  /** The punctuation mark inserted after the phrase, or -1. */
   mark: i32;
+  /** Its phrase pair in the table, or -1. */
   pair: i32;
-  /** The weighted features but for the language model and distortion; and with a guess at the former. */
+  /** The weighted sum of the features that need no context: all but the language model and distortion. */
   fixed: f32;
+  /** That sum, plus the language model's score for the phrase by itself. */
   estimate: f32;
 }
 

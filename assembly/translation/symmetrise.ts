@@ -1,7 +1,7 @@
 // grow-diag-final-and (Koehn et al. 2003).
 
 import { Span } from '../span';
-import { List } from './list';
+import { List } from '../list';
 
 const PROPOSED: u8 = 1;
 const TAKEN: u8 = 2;

@@ -19,7 +19,7 @@ interface Options extends DecodeOptions {
 
 function format(lattice: Lattice, number: number, options: Options): string {
   if (options.nbest) return [...writeNbest(number, nBest(lattice, options.nbest))].join('');
-  return `${options.networks ? JSON.stringify(confusionNetwork(lattice, options)) : decodeLattice(lattice, options)}\n`;
+  return `${options.networks ? JSON.stringify(confusionNetwork(lattice, { scale: options.scale })) : decodeLattice(lattice, options)}\n`;
 }
 
 function* decodeAll(paths: string[], options: Options): Generator<string> {

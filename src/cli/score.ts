@@ -1,3 +1,5 @@
+import type { ScoreInput } from '../metrics/statistics.js';
+import { pickOptions } from '../core/options.js';
 import { type Command, InvalidArgumentError } from 'commander';
 import { EarshotError, formatCount, within } from '../core/errors.js';
 import { inPieces } from '../formats/results/tables.js';
@@ -6,8 +8,10 @@ import {
   type BootstrapInput,
   type BootstrapResult,
   METRICS,
+  METRIC_OPTIONS,
   type Metric,
   bootstrap,
+  bootstrapOptions,
 } from '../metrics/bootstrap.js';
 import { type ChrfScore, chrf } from '../metrics/chrf.js';
 import { type TerScore, ter } from '../metrics/ter.js';
@@ -149,10 +153,14 @@ async function run(options: Options): Promise<void> {
       metric === detailed
         ? { confusions: options.confusions, alignments: Boolean(options.alignment) }
         : { confusions: 0 };
+    // --lowercase is for BLEU and chrF only.
+    const own = { ...input, ...details, metric, lowercase: metric === 'ter' ? undefined : input.lowercase };
     const score = within(reference.name, () =>
-      ({ wer, cer, bleu, ter, chrf })[metric]({ ...input, ...details }),
+      ({ wer, cer, bleu, ter, chrf })[metric](pickOptions<ScoreInput>(own, METRIC_OPTIONS[metric])),
     );
-    return options.confidence || baseline ? { ...score, bootstrap: bootstrap({ ...input, metric }) } : score;
+    return options.confidence || baseline
+      ? { ...score, bootstrap: bootstrap(pickOptions(own, bootstrapOptions(metric))) }
+      : score;
   });
   const counts = detailed && (scores[metrics.indexOf(detailed)] as ErrorCounts);
   if (options.alignment)

@@ -1,3 +1,4 @@
+import { pickOptions } from '../core/options.js';
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { EarshotError, formatCount, within } from '../core/errors.js';
@@ -8,9 +9,15 @@ import { displayName, withFile } from '../node/input.js';
 import { corpusFiles, loadCorpus, loadLines, loadParallel } from '../node/translation.js';
 import { MOST_BEST } from '../translation/decoder.js';
 import { COMBINATIONS } from '../translation/estimate.js';
-import { LanguageModel } from '../translation/language-model.js';
+import { LanguageModel } from '../lm/language-model.js';
 import { PhraseTable } from '../translation/phrase-table.js';
-import { type Corpus, type TrainOptions, type TrainingReport, train } from '../translation/train.js';
+import {
+  type Corpus,
+  TRAIN_OPTIONS,
+  type TrainOptions,
+  type TrainingReport,
+  train,
+} from '../translation/train.js';
 import { choiceOption, examples, integerOption, jsonOption } from './options.js';
 import { checkModelPath, type Result, checkPaths, deliver, formatTable, print, printJson } from './print.js';
 import { showProgress } from './progress.js';
@@ -120,7 +127,9 @@ async function run(path: string | undefined, options: Options): Promise<void> {
     languageModel: arpa ? withFile(arpa, LanguageModel.fromArpa) : undefined,
     onProgress: showProgress('Tuning'),
   };
-  const { translator, report } = within(displayName(path ?? source!), () => train(settings));
+  const { translator, report } = within(displayName(path ?? source!), () =>
+    train(pickOptions(settings, TRAIN_OPTIONS)),
+  );
   const results: Result[] = [[output, [translator.file]]];
   if (writePhraseTable) results.push([writePhraseTable, translator.unpack().table.toMoses()]);
   if (writeArpa) results.push([writeArpa, translator.unpack().languageModel.toArpa()]);

@@ -23,6 +23,10 @@ export class EarshotError extends Error {
   }
 }
 
+export function freedError(what: string): EarshotError {
+  return new EarshotError(`this ${what} has been freed; build or load it again`, { code: 'FREED' });
+}
+
 /** Runs `action`, and puts `place` before the message of any EarshotError that it throws or rejects with. */
 export function within<T>(place: string | (() => string), action: () => T): T {
   const blame = (error: unknown): never => {

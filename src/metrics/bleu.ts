@@ -1,10 +1,17 @@
 // BLEU (Papineni et al. 2002), equal to sacreBLEU's.
 
-import { checkChoice } from '../core/options.js';
+import { type OptionTypes, checkChoice } from '../core/options.js';
 import { Lexicon } from '../text/lexicon.js';
 import { textModule } from '../wasm/text.js';
 import { countMatches, lineLengths } from './ngrams.js';
-import { type ScoreInput, type Statistics, checkInput, signatureOf, sumRows } from './statistics.js';
+import {
+  SCORE_OPTIONS,
+  type ScoreInput,
+  type Statistics,
+  checkInput,
+  signatureOf,
+  sumRows,
+} from './statistics.js';
 import { TOKENIZERS, type Tokenizer, tokenizerScheme, unescapeSgml } from './tokenizers.js';
 
 const ORDERS = 4;
@@ -23,6 +30,14 @@ export interface BleuOptions {
   effectiveOrder?: boolean;
 }
 
+export const BLEU_OPTIONS: OptionTypes<ScoreInput & BleuOptions> = {
+  ...SCORE_OPTIONS,
+  lowercase: 'boolean',
+  tokenize: 'string',
+  smooth: 'string',
+  effectiveOrder: 'boolean',
+};
+
 export interface BleuScore {
   /** 0 to 100. */
   score: number;
@@ -36,10 +51,8 @@ export interface BleuScore {
   referenceLength: number;
 }
 
-function scoreSums(
-  sums: Float64Array,
-  { smooth = 'exp', effectiveOrder }: BleuOptions,
-): Omit<BleuScore, 'signature'> {
+function scoreSums(sums: Float64Array, options: BleuOptions): Omit<BleuScore, 'signature'> {
+  const smooth = options.smooth ?? 'exp';
   const [hypothesisLength, referenceLength] = sums;
   const [matches, totals] = [[...sums.subarray(MATCHES, TOTALS)], [...sums.subarray(TOTALS)]];
   const brevityPenalty =
@@ -53,7 +66,7 @@ function scoreSums(
       : 0;
   });
   const counted = precisions.filter(
-    (_, order) => !effectiveOrder || smooth === 'add-k' || order === 0 || totals[order] > 0,
+    (_, order) => !options.effectiveOrder || smooth === 'add-k' || order === 0 || totals[order] > 0,
   );
   const score =
     brevityPenalty *
@@ -62,7 +75,7 @@ function scoreSums(
 }
 
 export function bleuStatistics(input: ScoreInput & BleuOptions): Statistics & { signature: string } {
-  const { references, hypothesis } = checkInput(input);
+  const { references, hypothesis } = checkInput(input, BLEU_OPTIONS);
   const tokenize = checkChoice('tokenize', input.tokenize ?? '13a', TOKENIZERS);
   const smooth = checkChoice('smooth', input.smooth ?? 'exp', SMOOTHINGS);
   const prepare = (line: string): string => {

@@ -1,12 +1,12 @@
 // Confidence intervals and the paired test by bootstrap resampling of lines (Koehn 2004).
 
-import { checkChoice, checkInteger } from '../core/options.js';
+import { type OptionTypes, checkChoice, checkInteger, checkOptions, pickOptions } from '../core/options.js';
 import { textModule } from '../wasm/text.js';
-import { type BleuOptions, bleuStatistics } from './bleu.js';
-import { chrfStatistics } from './chrf.js';
+import { BLEU_OPTIONS, type BleuOptions, bleuStatistics } from './bleu.js';
+import { CHRF_OPTIONS, chrfStatistics } from './chrf.js';
 import { type ScoreInput, type Statistics, sumRows } from './statistics.js';
-import { type TerOptions, terStatistics } from './ter.js';
-import { type WerOptions, errorStatistics } from './wer.js';
+import { TER_OPTIONS, type TerOptions, terStatistics } from './ter.js';
+import { CER_OPTIONS, WER_OPTIONS, type WerOptions, errorStatistics } from './wer.js';
 
 export const METRICS = ['wer', 'cer', 'bleu', 'ter', 'chrf'] as const;
 export type Metric = (typeof METRICS)[number];
@@ -37,11 +37,34 @@ export interface BootstrapResult extends Interval {
   pValue?: number;
 }
 
+export const METRIC_OPTIONS = {
+  wer: WER_OPTIONS,
+  cer: CER_OPTIONS,
+  bleu: BLEU_OPTIONS,
+  ter: TER_OPTIONS,
+  chrf: CHRF_OPTIONS,
+};
+
+/** The bootstrap's own options, and those of the metric that bear on its score. */
+export function bootstrapOptions(metric: Metric): OptionTypes<BootstrapInput> {
+  const scoring = Object.entries(METRIC_OPTIONS[checkChoice('metric', metric, METRICS)]).filter(
+    ([name]) => name !== 'confusions' && name !== 'alignments',
+  );
+  const own = Object.entries({
+    metric: 'string',
+    baseline: ['string', 'object'],
+    samples: 'number',
+    seed: 'number',
+  });
+  return Object.fromEntries([...own, ...scoring]) as OptionTypes<BootstrapInput>;
+}
+
 function statisticsOf(input: BootstrapInput): Statistics {
-  const metric = checkChoice('metric', input?.metric, METRICS);
-  if (metric === 'cer') return errorStatistics({ ...input, unit: 'char' });
+  const { metric } = input;
+  const scoring = pickOptions<ScoreInput>(input, METRIC_OPTIONS[metric]);
+  if (metric === 'cer') return errorStatistics({ ...scoring, unit: 'char' });
   return { wer: errorStatistics, bleu: bleuStatistics, ter: terStatistics, chrf: chrfStatistics }[metric](
-    input,
+    scoring,
   );
 }
 
@@ -60,8 +83,9 @@ function meanOf(values: Float64Array): number {
 }
 
 export function bootstrap(input: BootstrapInput): BootstrapResult {
-  const samples = checkInteger('samples', input?.samples ?? 1000, 1, 1_000_000);
-  const seed = checkInteger('seed', input?.seed ?? 12_345, 0, 2 ** 31 - 1);
+  checkOptions(input, bootstrapOptions(input?.metric));
+  const samples = checkInteger('samples', input.samples ?? 1000, 1, 1_000_000);
+  const seed = checkInteger('seed', input.seed ?? 12_345, 0, 2 ** 31 - 1);
   // One seed draws the same lines for both systems, which is what pairs them.
   const measure = (statistics: Statistics): [Interval, Float64Array] => {
     const scores = resample(statistics, samples, seed);

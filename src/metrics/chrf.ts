@@ -1,9 +1,17 @@
 // chrF2 (Popović 2015), equal to sacreBLEU's: character n-grams to order 6, without white space.
 
+import type { OptionTypes } from '../core/options.js';
 import { Lexicon } from '../text/lexicon.js';
 import { textModule } from '../wasm/text.js';
 import { countMatches, lineLengths } from './ngrams.js';
-import { type ScoreInput, type Statistics, checkInput, signatureOf, sumRows } from './statistics.js';
+import {
+  SCORE_OPTIONS,
+  type ScoreInput,
+  type Statistics,
+  checkInput,
+  signatureOf,
+  sumRows,
+} from './statistics.js';
 import { tokenizerScheme } from './tokenizers.js';
 
 const ORDERS = 6;
@@ -15,6 +23,8 @@ const RECALL_WEIGHT = 4;
 export interface ChrfOptions {
   lowercase?: boolean;
 }
+
+export const CHRF_OPTIONS: OptionTypes<ScoreInput & ChrfOptions> = { ...SCORE_OPTIONS, lowercase: 'boolean' };
 
 export interface ChrfScore {
   /** 0 to 100. */
@@ -36,7 +46,7 @@ function scoreSums(sums: Float64Array): number {
 }
 
 export function chrfStatistics(input: ScoreInput & ChrfOptions): Statistics & { signature: string } {
-  const { references, hypothesis } = checkInput(input);
+  const { references, hypothesis } = checkInput(input, CHRF_OPTIONS);
   const rows = new Float64Array(hypothesis.length * WIDTH);
   textModule().borrow((workspace) => {
     const lexicon = new Lexicon(workspace);

@@ -1,11 +1,17 @@
 // Every metric is counts for each line, summed and then scored. The bootstrap resamples the same counts.
 
+import { type OptionTypes, checkOptions } from '../core/options.js';
 import { type References, checkLines, checkReferences } from '../text/references.js';
 
 export interface ScoreInput {
   reference: References;
   hypothesis: string | readonly string[];
 }
+
+export const SCORE_OPTIONS: OptionTypes<ScoreInput> = {
+  reference: ['string', 'object'],
+  hypothesis: ['string', 'object'],
+};
 
 export interface Statistics {
   /** `width` counts for each line. */
@@ -17,12 +23,17 @@ export interface Statistics {
 /** The release of sacreBLEU whose scores these equal. */
 export const SACREBLEU_VERSION = '2.6.0';
 
-export function checkInput(input: ScoreInput): {
+export function checkInput<Input extends ScoreInput>(
+  input: Input,
+  types: OptionTypes<Input>,
+): {
   references: readonly (readonly string[])[];
   hypothesis: readonly string[];
 } {
   const hypothesis = checkLines('hypothesis', input?.hypothesis);
-  return { references: checkReferences(input.reference, hypothesis.length), hypothesis };
+  const references = checkReferences(input.reference, hypothesis.length);
+  checkOptions(input, types);
+  return { references, hypothesis };
 }
 
 export function sumRows({ rows, width }: Statistics): Float64Array {

@@ -1,17 +1,37 @@
 // Translation edit rate, equal to sacreBLEU's.
 
+import { type OptionTypes, invalidOption, option } from '../core/options.js';
 import { Lexicon, splitAgain, splitLines } from '../text/lexicon.js';
 import { LINES_A_CALL } from '../text/pairs.js';
 import type { Ref } from '../wasm/struct.js';
 import { BeamStruct, ShifterStruct, type TextWorkspace, textModule } from '../wasm/text.js';
 import type { Pointer } from '../wasm/workspace.js';
 import { lineLengths, longestLine } from './ngrams.js';
-import { type ScoreInput, type Statistics, checkInput, signatureOf, sumRows } from './statistics.js';
+import {
+  SCORE_OPTIONS,
+  type ScoreInput,
+  type Statistics,
+  checkInput,
+  signatureOf,
+  sumRows,
+} from './statistics.js';
 import { type TercomOptions, tercomScheme, unescapeSgml } from './tokenizers.js';
 
 export interface TerOptions extends TercomOptions {
+  /** As in BLEU and chrF, but true by default. */
+  lowercase?: boolean;
+  /** sacreBLEU's name for `lowercase: false`. */
   caseSensitive?: boolean;
 }
+
+export const TER_OPTIONS: OptionTypes<ScoreInput & TerOptions> = {
+  ...SCORE_OPTIONS,
+  lowercase: 'boolean',
+  caseSensitive: 'boolean',
+  normalized: 'boolean',
+  noPunct: 'boolean',
+  asianSupport: 'boolean',
+};
 
 export interface TerScore {
   /** Edits for 100 reference words. */
@@ -54,12 +74,16 @@ function scoreSums([edits, length]: Float64Array): number {
 }
 
 export function terStatistics(input: ScoreInput & TerOptions): Statistics & { signature: string } {
-  const { references, hypothesis } = checkInput(input);
-  const { caseSensitive = false, normalized = false, noPunct = false, asianSupport = false } = input;
+  const { references, hypothesis } = checkInput(input, TER_OPTIONS);
+  const caseSensitive = input.caseSensitive ?? input.lowercase === false;
+  if (caseSensitive === input.lowercase)
+    throw invalidOption(
+      `${option('lowercase', caseSensitive)} contradicts ${option('caseSensitive', caseSensitive)}; give one`,
+    );
   const scheme = tercomScheme(input);
   const prepare = (line: string): string => {
     const cased = caseSensitive ? line : line.toLowerCase();
-    return normalized ? unescapeSgml(cased, '\n-') : cased;
+    return input.normalized ? unescapeSgml(cased, '\n-') : cased;
   };
   const lines = hypothesis.length;
   const rows = new Float64Array(2 * lines);
@@ -70,7 +94,7 @@ export function terStatistics(input: ScoreInput & TerOptions): Statistics & { si
     for (const reference of references) {
       const split = splitLines(workspace, reference.map(prepare), scheme);
       // sacreBLEU tokenises references twice, which splits the 's from "it's." there and not in the hypothesis.
-      const other = lexicon.number(normalized ? splitAgain(workspace, split, scheme) : split);
+      const other = lexicon.number(input.normalized ? splitAgain(workspace, split, scheme) : split);
       const shifter = allocateShifter(
         workspace,
         Math.max(longestLine(workspace, own), longestLine(workspace, other)),
@@ -96,9 +120,9 @@ export function terStatistics(input: ScoreInput & TerOptions): Statistics & { si
     nrefs: references.length,
     case: caseSensitive ? 'mixed' : 'lc',
     tok: 'tercom',
-    norm: normalized,
-    punct: !noPunct,
-    asian: asianSupport,
+    norm: Boolean(input.normalized),
+    punct: !input.noPunct,
+    asian: Boolean(input.asianSupport),
   });
   return { rows, width: 2, score: scoreSums, signature };
 }

@@ -1,13 +1,13 @@
 // Word and character error rates.
 
 import { EarshotError } from '../core/errors.js';
-import { checkChoice, checkInteger } from '../core/options.js';
+import { type OptionTypes, checkChoice, checkInteger, option } from '../core/options.js';
 import { type Edit, editOf } from '../text/edit-distance.js';
 import { Lexicon, lineStarts } from '../text/lexicon.js';
 import { alignPairs, eachStep } from '../text/pairs.js';
 import { codePoints, lacksSpaces, plainWords, toNfc } from '../text/words.js';
 import { textModule } from '../wasm/text.js';
-import { type ScoreInput, type Statistics, checkInput, sumRows } from './statistics.js';
+import { SCORE_OPTIONS, type ScoreInput, type Statistics, checkInput, sumRows } from './statistics.js';
 
 export interface ErrorRateOptions {
   /** Lower-cases, and strips `.,?!;:…` from both ends of each word. */
@@ -18,10 +18,19 @@ export interface ErrorRateOptions {
   alignments?: boolean;
 }
 
+export const CER_OPTIONS: OptionTypes<ScoreInput & ErrorRateOptions> = {
+  ...SCORE_OPTIONS,
+  normalize: 'boolean',
+  confusions: 'number',
+  alignments: 'boolean',
+};
+
 export interface WerOptions extends ErrorRateOptions {
   /** By default words, and text that lacks spaces is refused. */
   unit?: 'word' | 'char';
 }
+
+export const WER_OPTIONS: OptionTypes<ScoreInput & WerOptions> = { ...CER_OPTIONS, unit: 'string' };
 
 export interface ErrorCounts {
   errors: number;
@@ -96,12 +105,13 @@ function describe(
 export function errorStatistics(
   input: ScoreInput & WerOptions,
 ): Statistics & Pick<ErrorCounts, 'confusions' | 'alignments'> {
-  const { references, hypothesis } = checkInput(input);
+  const { references, hypothesis } = checkInput(input, WER_OPTIONS);
   const byCharacter = checkChoice('unit', input.unit ?? 'word', ['word', 'char']) === 'char';
   checkInteger('confusions', input.confusions ?? 0, 0, 2 ** 31);
   if (!input.unit && lacksSpaces(references[0])) {
     throw new EarshotError(
-      "the text has no spaces between its words; use cer (-m cer), or unit: 'word' (--unit word) to count whole phrases as words",
+      `the text has no spaces between its words; use the metric cer, or set ${option('unit', 'word')} to count whole phrases as words`,
+      { code: 'AMBIGUOUS_INPUT' },
     );
   }
   const prepare = (line: string): string => {
@@ -160,6 +170,7 @@ export function wer(input: ScoreInput & WerOptions): WerScore {
 
 /** Compares code points, after NFC. White space between words counts as one character. */
 export function cer(input: ScoreInput & ErrorRateOptions): CerScore {
+  checkInput(input, CER_OPTIONS);
   const { wer: rate, referenceWords, ...counts } = wer({ ...input, unit: 'char' });
   return { cer: rate, ...counts, referenceCharacters: referenceWords };
 }

@@ -6,7 +6,7 @@ import { crc32 } from 'node:zlib';
 import { EarshotError, formatCount, quote, within } from '../core/errors.js';
 import { readLines } from '../formats/lines.js';
 import { lineError } from '../formats/table.js';
-import { checkParallel } from '../translation/text.js';
+import { checkParallel } from '../lm/sequences.js';
 import type { Corpus } from '../translation/train.js';
 import { Translator } from '../translation/translator.js';
 import { displayName, system, withFile } from './input.js';

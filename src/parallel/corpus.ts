@@ -10,6 +10,7 @@ import {
   storeCounts,
 } from '../transcripts/corpus-report.js';
 import {
+  CORPUS_OPTIONS,
   CorpusBuilder,
   type CorpusOptions,
   type Pair,
@@ -98,9 +99,7 @@ export async function buildCorpus(
   options: BuildCorpusOptions = {},
 ): Promise<{ pairs: Record<string, Pair[]>; report: CorpusReport }> {
   const types: OptionTypes<BuildCorpusOptions> = {
-    corpora: 'object',
-    maxWer: 'number',
-    unit: 'string',
+    ...CORPUS_OPTIONS,
     ...THREAD_OPTIONS,
     onPairs: 'function',
     onProgress: 'function',

@@ -1,7 +1,12 @@
 // Translation, with the lines divided among workers. Each holds its own copy of the model.
 
-import { type OptionTypes, checkOptions } from '../core/options.js';
-import { type TranslateOptions, type Translator, checkTranslatable } from '../translation/translator.js';
+import { checkOptions } from '../core/options.js';
+import {
+  TRANSLATE_OPTIONS,
+  type TranslateOptions,
+  type Translator,
+  checkTranslatable,
+} from '../translation/translator.js';
 import { inOrder } from './in-order.js';
 import { runJob, tasksOf } from './pool.js';
 import type * as TranslationTasks from './tasks/translation.js';
@@ -18,15 +23,6 @@ function* batchesOf(lines: readonly string[]): Generator<string[], void> {
     yield lines.slice(start, end);
   }
 }
-
-const TRANSLATE_OPTIONS: OptionTypes<TranslateOptions> = {
-  running: 'boolean',
-  beam: 'number',
-  threshold: 'number',
-  distortionLimit: 'number',
-  tableLimit: 'number',
-  onProgress: 'function',
-};
 
 type Options = TranslateOptions & ThreadOptions;
 

@@ -61,6 +61,7 @@ export class Aligner {
     if (words > MOST_WORDS) {
       throw new EarshotError(
         `one alignment of ${formatCount(words)} words is over the limit of ${formatCount(MOST_WORDS)}; split the text into documents`,
+        { code: 'LIMIT_EXCEEDED' },
       );
     }
     let bound = words;

@@ -1,5 +1,6 @@
 // Word-level edit distance and alignment of two sequences.
 
+import { type OptionTypes, checkOptions } from '../core/options.js';
 import { EarshotError } from '../core/errors.js';
 import { textModule } from '../wasm/text.js';
 import { encodeNumbers } from './lexicon.js';
@@ -13,6 +14,11 @@ export interface SequencePair {
   reference: string | ArrayLike<Token>;
   hypothesis: string | ArrayLike<Token>;
 }
+
+const PAIR_OPTIONS: OptionTypes<SequencePair> = {
+  reference: ['string', 'object'],
+  hypothesis: ['string', 'object'],
+};
 
 export interface Edit<T = Token> {
   type: 'match' | 'substitution' | 'deletion' | 'insertion';
@@ -32,6 +38,12 @@ function tokensOf(side: string | ArrayLike<Token>): ArrayLike<Token> {
   if (typeof side === 'string') return toNfc(side).match(/\P{White_Space}+/gu) ?? [];
   if (Array.isArray(side) || ArrayBuffer.isView(side)) return side as ArrayLike<Token>;
   throw new EarshotError('expected { reference, hypothesis }, each a string or an array of tokens');
+}
+
+function sidesOf(pair: SequencePair): [reference: ArrayLike<Token>, hypothesis: ArrayLike<Token>] {
+  const [reference, hypothesis] = [tokensOf(pair?.reference), tokensOf(pair?.hypothesis)];
+  checkOptions(pair, PAIR_OPTIONS);
+  return [reference, hypothesis];
 }
 
 function alignTokens(
@@ -56,12 +68,12 @@ function alignTokens(
 
 /** The fewest substitutions, deletions and insertions that turn the reference into the hypothesis. */
 export function editDistance(pair: SequencePair): number {
-  return alignTokens(tokensOf(pair?.reference), tokensOf(pair?.hypothesis)).distance;
+  return alignTokens(...sidesOf(pair)).distance;
 }
 
 /** One alignment with that many edits. */
 export function align(pair: SequencePair): { distance: number; edits: Edit[] } {
-  const [reference, hypothesis] = [tokensOf(pair?.reference), tokensOf(pair?.hypothesis)];
+  const [reference, hypothesis] = sidesOf(pair);
   const { distance, partners } = alignTokens(reference, hypothesis);
   const edits: Edit[] = [];
   eachStep(partners, hypothesis.length, (i, j) => edits.push(editOf(reference[i], hypothesis[j])));

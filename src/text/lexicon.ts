@@ -74,6 +74,7 @@ export function splitLines(
   if (length > MOST_CHARACTERS) {
     throw new EarshotError(
       `the text has ${formatCount(length)} characters, over the limit of ${formatCount(MOST_CHARACTERS)}; split it`,
+      { code: 'LIMIT_EXCEEDED' },
     );
   }
   const text = workspace.allocate(2 * length);

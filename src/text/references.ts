@@ -21,6 +21,12 @@ export function checkLines(name: string, lines: string | readonly string[]): rea
   );
 }
 
+/** `checkLines`, for a call that would misread one string as a line. */
+export function checkLineArray(name: string, lines: readonly string[]): readonly string[] {
+  if (Array.isArray(lines)) return checkLines(name, lines);
+  throw new EarshotError(`${name} is missing; pass an array of lines`);
+}
+
 function sharedWords(a: string, b: string): number {
   const [first, second] = [a, b].map((line) => new Set(line.toLowerCase().match(/\S+/g)));
   return [...first].filter((word) => second.has(word)).length / Math.max(1, first.size, second.size);

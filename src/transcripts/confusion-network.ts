@@ -3,7 +3,7 @@
 // The current guess, with an empty slot before and after each word, is aligned with the whole lattice. Each slot
 // gathers the posterior of the words that land in it, and takes the likeliest. That repeats until nothing changes.
 
-import { EarshotError } from '../core/errors.js';
+import { type OptionTypes, checkOptions, invalidOption, option } from '../core/options.js';
 import { allocateArray } from '../core/memory.js';
 import type { Lattice } from '../core/types.js';
 import { type SortedLattice, bestPaths, sortLattice, textOf } from './lattice.js';
@@ -16,6 +16,13 @@ const BEAM = 64;
 /** How far a node's range of slots may pass those before it. */
 const STRIDE = 8;
 const [IN_SLOT, WORD_SKIPPED, SLOT_SKIPPED] = [0, 1, 2];
+
+export interface ConfusionNetworkOptions {
+  /** Multiplies the arcs' scores before they become posteriors. Default 1. */
+  scale?: number;
+}
+
+export const CONFUSION_NETWORK_OPTIONS: OptionTypes<ConfusionNetworkOptions> = { scale: 'number' };
 
 export interface ConfusionNetwork {
   /** The likeliest word of each slot. */
@@ -163,9 +170,10 @@ function fillSlots(reaching: Arc[][], guess: number[]): { slots: Slot[]; expecte
 }
 
 /** Seeks the words with the fewest expected errors. `scale` multiplies the scores before they become posteriors. */
-export function confusionNetwork(lattice: Lattice, { scale = 1 }: { scale?: number } = {}): ConfusionNetwork {
+export function confusionNetwork(lattice: Lattice, options: ConfusionNetworkOptions = {}): ConfusionNetwork {
+  const scale = checkOptions(options, CONFUSION_NETWORK_OPTIONS).scale ?? 1;
   if (!(scale > 0 && scale < Infinity))
-    throw new EarshotError(`scale must be a positive number, not ${scale}`);
+    throw invalidOption(`${option('scale')} must be a positive number, not ${scale}`);
   const sorted = sortLattice(lattice);
   const reaching = toShares(sorted, scale);
   let { words } = bestPaths(sorted, 1)[0];

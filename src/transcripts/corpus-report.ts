@@ -1,5 +1,6 @@
-// The figures of the paper's Tables 5 to 8, from the counts of one builder or of several.
+// The figures of the translation paper's Tables 5 to 8, from the counts of one builder or of several.
 
+import { option } from '../core/options.js';
 import { EarshotError } from '../core/errors.js';
 
 export interface SideStatistics {
@@ -119,7 +120,7 @@ export function reportOf(
 export function checkRecognised(report: CorpusReport): CorpusReport {
   if (report.talks === 0 || report.skipped.length < report.talks) return report;
   throw new EarshotError(
-    'no talk has any recogniser output; check --asr, or ask only for the pseudo corpora',
+    `no talk has any recogniser output; check ${option('asr')}, or ask only for the pseudo corpora`,
   );
 }
 

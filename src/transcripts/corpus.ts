@@ -1,7 +1,7 @@
 // Training corpora from recogniser output (Peitz et al. 2012, sections 3 and 5.1), built a talk at a time.
 
-import { EarshotError, formatCount, quote, within } from '../core/errors.js';
-import { checkChoice } from '../core/options.js';
+import { EarshotError, formatCount, freedError, quote, within } from '../core/errors.js';
+import { type OptionTypes, checkChoice, checkOptions, invalidOption, option } from '../core/options.js';
 import { checkLines } from '../text/references.js';
 import { type Unit, lacksSpaces } from '../text/words.js';
 import { type CorpusCounts, type CorpusReport, type Totals, reportOf } from './corpus-report.js';
@@ -38,6 +38,12 @@ export interface CorpusOptions {
   maxWer?: number;
   unit?: Unit;
 }
+
+export const CORPUS_OPTIONS: OptionTypes<CorpusOptions> = {
+  corpora: 'object',
+  maxWer: 'number',
+  unit: 'string',
+};
 
 export interface Pair {
   source: string;
@@ -96,10 +102,11 @@ class Tally {
 }
 
 /** Checks the options, and gives the kinds that each corpus joins. */
-export function parseCorpora({ corpora = [], maxWer = 0 }: CorpusOptions): Map<string, Kind[]> {
-  if (!(maxWer >= 0)) throw new EarshotError(`maxWer must be a fraction such as 0.5, not ${quote(maxWer)}`);
+export function parseCorpora({ corpora, maxWer }: CorpusOptions): Map<string, Kind[]> {
+  if (!((maxWer ?? 0) >= 0))
+    throw invalidOption(`${option('maxWer')} must be a fraction such as 0.5, not ${quote(maxWer)}`);
   return new Map(
-    corpora.map((name) => [
+    (corpora ?? []).map((name) => [
       name,
       name.split('+').map((kind) => checkChoice('each corpus', kind as Kind, CORPUS_KINDS)),
     ]),
@@ -109,21 +116,27 @@ export function parseCorpora({ corpora = [], maxWer = 0 }: CorpusOptions): Map<s
 export class CorpusBuilder {
   private corpora?: Map<string, Kind[]>;
   private readonly tallies = new Map<Kind, Tally>();
-  private readonly vocabulary = new Vocabulary();
+  private words?: Vocabulary;
   /** @internal */
   readonly totals: Totals = { talks: 0, skipped: [], errors: 0, words: 0 };
 
   constructor(private readonly options: CorpusOptions = {}) {
-    parseCorpora(options);
+    parseCorpora(checkOptions(options, CORPUS_OPTIONS));
     if (options.corpora) this.choose(options.corpora);
+    this.words = new Vocabulary();
   }
 
-  /** The paper's main corpus or, without translations, the one for post-processing. */
+  private get vocabulary(): Vocabulary {
+    if (!this.words) throw freedError('corpus builder');
+    return this.words;
+  }
+
+  /** The translation paper's main corpus or, without translations, the one for post-processing. */
   static defaults(translated: boolean): string[] {
     return [translated ? 'asr-translation' : 'asr-transcript'];
   }
 
-  /** Every corpus of the paper that such talks allow. */
+  /** Every corpus of the translation paper that such talks allow. */
   static all(translated: boolean): string[] {
     const translations = ['pseudo-translation', 'asr-translation', 'asr-translation+pseudo-translation'];
     return [...(translated ? translations : []), 'asr-transcript', 'pseudo-transcript'];
@@ -161,6 +174,7 @@ export class CorpusBuilder {
   }
 
   private linesOf(talk: Talk): KeptTalk {
+    const { vocabulary } = this;
     const transcript = checkLines('the transcript', talk.transcript);
     const needs = (side: string): boolean => [...this.tallies.keys()].some((kind) => kind.includes(side));
     if (needs('translation') && talk.translation?.length !== transcript.length) {
@@ -177,8 +191,8 @@ export class CorpusBuilder {
 
     const numbered = new Map<readonly string[], Numbered>();
     const count = (counts: WordCounts, text: readonly string[], lines: number[]): void => {
-      if (!numbered.has(text)) numbered.set(text, this.vocabulary.number(text, lacksSpaces(text)));
-      counts.add(numbered.get(text)!, lines, this.vocabulary.size);
+      if (!numbered.has(text)) numbered.set(text, vocabulary.number(text, lacksSpaces(text)));
+      counts.add(numbered.get(text)!, lines, vocabulary.size);
     };
     const result: KeptTalk = new Map();
     for (const [kind, tally] of this.tallies) {
@@ -191,7 +205,7 @@ export class CorpusBuilder {
         for (let line = 0; line < sources.length; line++) {
           const wer = cut && cut.segmentErrors[line] / (cut.segmentWords[line] || 1);
           if (!sources[line] || !targets[line].trim()) tally.empty++;
-          else if (wer! > this.options.maxWer!) tally.filtered++;
+          else if (wer! > (this.options.maxWer ?? Infinity)) tally.filtered++;
           else {
             kept.lines.push(line);
             kept.sources.push(sources[line]);
@@ -219,8 +233,18 @@ export class CorpusBuilder {
     return { totals: this.totals, kinds, words: withWords ? this.vocabulary.words() : undefined };
   }
 
-  /** The figures of the paper's Tables 5 to 8, so far. */
+  /** The figures of the translation paper's Tables 5 to 8, so far. */
   report(): CorpusReport {
     return reportOf(this.corpora ?? new Map(), this.counts(false));
+  }
+
+  /** Gives back the vocabulary's memory. Only `report` works afterwards. */
+  free(): void {
+    this.words?.free();
+    this.words = undefined;
+  }
+
+  [Symbol.dispose](): void {
+    this.free();
   }
 }

@@ -16,7 +16,9 @@ export interface DecodeOptions {
 }
 
 export function decodeLattice(lattice: Lattice, options: DecodeOptions): string {
-  return (options.decode === 'cn' ? confusionNetwork(lattice, options) : nBest(lattice, 1)[0]).text;
+  return (
+    options.decode === 'cn' ? confusionNetwork(lattice, { scale: options.scale }) : nBest(lattice, 1)[0]
+  ).text;
 }
 
 /** Gives each lattice its text. Other pieces pass through. */

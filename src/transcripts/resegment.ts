@@ -1,7 +1,7 @@
 // Re-segmentation (Matusov et al. 2005): cuts a recogniser's running text into the reference's lines.
 
 import { EarshotError, formatCount, quote } from '../core/errors.js';
-import { checkChoice } from '../core/options.js';
+import { type OptionTypes, checkChoice, checkOptions } from '../core/options.js';
 import { type References, checkReferences } from '../text/references.js';
 import { UNITS, type Unit, lacksSpaces } from '../text/words.js';
 import type { Progress } from '../core/types.js';
@@ -21,6 +21,14 @@ export interface ResegmentInput {
   /** In documents. */
   onProgress?: Progress;
 }
+
+export const RESEGMENT_OPTIONS: OptionTypes<ResegmentInput> = {
+  reference: ['string', 'object'],
+  hypothesis: ['string', 'object'],
+  documents: 'object',
+  unit: 'string',
+  onProgress: 'function',
+};
 
 /** The arrays have an entry for each reference line. */
 export interface Resegmented {
@@ -136,6 +144,7 @@ export function resegment(input: ResegmentInput): Resegmented {
     );
   }
   const references = checkReferences(input?.reference);
+  checkOptions(input, RESEGMENT_OPTIONS);
   const [lines] = references;
   const groups = input.documents
     ? linesByDocument(input.documents, lines.length)

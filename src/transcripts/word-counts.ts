@@ -9,7 +9,7 @@ export interface Numbered {
   starts: Int32Array;
 }
 
-/** Gives the same word the same number in every talk. Punctuation counts as words, as in the paper. */
+/** Gives the same word the same number in every talk. Punctuation counts as words, as in the translation paper. */
 export class Vocabulary {
   private readonly lexicon = new Lexicon(textModule().acquire());
   private readonly bottom = this.lexicon.workspace.top;
@@ -31,6 +31,10 @@ export class Vocabulary {
       ids: workspace.integers(encoded.ids, encoded.count).slice(),
       starts: lineStarts(workspace, encoded),
     };
+  }
+
+  free(): void {
+    this.lexicon.workspace.release();
   }
 }
 

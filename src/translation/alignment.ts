@@ -1,5 +1,6 @@
 // Word alignment, by IBM model 2 and an HMM between two languages and from the edit-distance path within one.
 
+import { type OptionTypes, checkOptions } from '../core/options.js';
 import { EarshotError, formatCount } from '../core/errors.js';
 import { Lexicon, lineStarts } from '../text/lexicon.js';
 import { alignPairs } from '../text/pairs.js';
@@ -17,7 +18,7 @@ import {
   putLines,
   toSequences,
   tokensOf,
-} from './text.js';
+} from '../lm/sequences.js';
 import { isPunctuation } from './tokens.js';
 
 /** Time grows with the product of a pair's lengths, and longer ones align badly. They get no links. */
@@ -59,6 +60,7 @@ function modelLinks(sourceLines: Lines, targetLines: Lines, rounds = BETWEEN_LAN
   if (cells > MOST_CELLS)
     throw new EarshotError(
       `aligning would compare ${formatCount(cells)} pairs of words, past the limit of ${formatCount(MOST_CELLS)}; use fewer lines`,
+      { code: 'LIMIT_EXCEEDED' },
     );
   return translationModule().borrow((workspace) => {
     const { kernels } = workspace;
@@ -154,19 +156,29 @@ export interface ParallelText {
   oneLanguage?: boolean;
 }
 
-export function checkParallelText(text: ParallelText): {
+export const ALIGN_WORDS_OPTIONS: OptionTypes<ParallelText> = {
+  source: 'object',
+  target: 'object',
+  oneLanguage: 'boolean',
+};
+
+export function checkParallelText<Input extends ParallelText>(
+  text: Input,
+  types: OptionTypes<Input>,
+): {
   source: Lines;
   target: Lines;
   oneLanguage: boolean;
 } {
   const [source, target] = [tokensOf('source', text?.source), tokensOf('target', text?.target)];
+  checkOptions(text, types);
   checkParallel('the source', source, 'the target', target);
   return { source, target, oneLanguage: text.oneLanguage ?? isOneLanguage(source, target) };
 }
 
 /** For each line, its links as [source place, target place], from 0. */
 export function alignWords(text: ParallelText): [number, number][][] {
-  const { source, target, oneLanguage } = checkParallelText(text);
+  const { source, target, oneLanguage } = checkParallelText(text, ALIGN_WORDS_OPTIONS);
   const links = linksOf(source, target, oneLanguage);
   return source.map((_, line) => {
     const own = lineOf(links, line);

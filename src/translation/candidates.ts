@@ -13,8 +13,8 @@ export interface Candidate {
 const BLOCK = 50;
 
 interface List {
-  /** Each wording's BLEU counts, and a print of each set of features that it has come with. */
-  wordings: Map<string, { counts: Float64Array; prints: number[] }>;
+  /** Each wording's BLEU counts, and a fingerprint of each set of features that it has come with. */
+  wordings: Map<string, { counts: Float64Array; fingerprints: number[] }>;
   features: number[];
   counts: Float64Array[];
 }
@@ -49,15 +49,15 @@ export class CandidatePool {
           if (!wording) {
             list.wordings.set(
               text,
-              (wording = { counts: room.subarray(rank * width, (rank + 1) * width), prints: [] }),
+              (wording = { counts: room.subarray(rank * width, (rank + 1) * width), fingerprints: [] }),
             );
             unscored.push({ sentence, text, counts: wording.counts });
           }
           if (rank === 0) tops.push(wording.counts);
-          let print = 0;
-          for (let i = 0; i < features.length; i++) print = print * 1.37 + features[i];
-          if (wording.prints.includes(print)) continue;
-          wording.prints.push(print);
+          let fingerprint = 0;
+          for (let i = 0; i < features.length; i++) fingerprint = fingerprint * 1.37 + features[i];
+          if (wording.fingerprints.includes(fingerprint)) continue;
+          wording.fingerprints.push(fingerprint);
           for (let i = 0; i < features.length; i++) list.features.push(features[i]);
           list.counts.push(wording.counts);
           added++;

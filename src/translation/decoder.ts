@@ -1,7 +1,7 @@
 // Phrase-based decoding of tokenised sentences. assembly/translation/beam.ts has the search.
 
-import { EarshotError, formatCount, quote } from '../core/errors.js';
-import { checkInteger } from '../core/options.js';
+import { EarshotError, formatCount, freedError, quote } from '../core/errors.js';
+import { type OptionTypes, checkInteger, checkOptions, invalidOption, option } from '../core/options.js';
 import type { Ref } from '../wasm/struct.js';
 import {
   INSERTABLE,
@@ -17,13 +17,14 @@ import {
 } from '../wasm/translation.js';
 import type { Pointer } from '../wasm/workspace.js';
 import { capitalise } from './casing.js';
-import type { LanguageModel } from './language-model.js';
-import { putNgrams } from './ngrams.js';
+import type { LanguageModel } from '../lm/language-model.js';
+import { putNgrams } from '../lm/ngrams.js';
 import type { PhraseTable } from './phrase-table.js';
-import { Vocabulary } from './text.js';
-import { isTerminal, splitTokens, unescapeToken } from './tokens.js';
-import { putTrie } from './trie.js';
-import { type Features, toFeatures, toVector, usualWeights } from './weights.js';
+import { Vocabulary } from '../lm/sequences.js';
+import { splitTokens, unescapeToken } from '../lm/tokens.js';
+import { isTerminal } from './tokens.js';
+import { putTrie } from '../lm/trie.js';
+import { type Features, WEIGHT_OPTIONS, toFeatures, toVector, usualWeights } from './weights.js';
 
 export const LONGEST_SENTENCE = 1000;
 export const [MOST_DISTORTION, MOST_BEAM, MOST_BEST] = [30, 100_000, 10_000];
@@ -39,15 +40,34 @@ export interface SearchSettings {
   tableLimit?: number;
 }
 
+export const BEAM_SEARCH_OPTIONS: OptionTypes<SearchSettings> = {
+  distortionLimit: 'number',
+  beam: 'number',
+  threshold: 'number',
+  tableLimit: 'number',
+};
+
 export interface DecoderSettings extends SearchSettings {
   weights?: Partial<Features>;
   /** Lets any token pass through, and not only those that the table lacks. */
   copyAny?: boolean;
   /** Tokens of the language model that may be inserted after any phrase. */
   marks?: readonly string[];
-  /** @internal Where the table and the language model were read into. */
-  workspace?: TranslationWorkspace;
 }
+
+const DECODER_OPTIONS: OptionTypes<DecoderSettings> = {
+  ...BEAM_SEARCH_OPTIONS,
+  weights: 'object',
+  copyAny: 'boolean',
+  marks: 'object',
+};
+
+export interface DecodeSettings extends SearchSettings {
+  /** Translations to give. Default 1. */
+  nbest?: number;
+}
+
+const DECODE_OPTIONS: OptionTypes<DecodeSettings> = { ...BEAM_SEARCH_OPTIONS, nbest: 'number' };
 
 export interface Translation {
   /** Tokens, with spaces between. */
@@ -71,7 +91,8 @@ export function checkSearch(
   defaults: SearchSettings = {},
 ): Required<SearchSettings> {
   const threshold = settings.threshold ?? defaults.threshold ?? 4;
-  if (!(threshold > 0)) throw new EarshotError(`threshold must be a number above 0, not ${quote(threshold)}`);
+  if (!(threshold > 0))
+    throw invalidOption(`${option('threshold')} must be a number above 0, not ${quote(threshold)}`);
   return {
     distortionLimit: checkInteger(
       'distortionLimit',
@@ -95,13 +116,23 @@ export class Decoder {
   /** The language model's words, then the others of the table. */
   private readonly targetWords: Vocabulary;
   private readonly modelled: number;
-  private readonly workspace: TranslationWorkspace;
+  private workspace?: TranslationWorkspace;
   private readonly model: Ref<'Model'>;
   private readonly bottom: Pointer;
 
-  constructor(table: PhraseTable, languageModel: LanguageModel, settings: DecoderSettings = {}) {
+  constructor(
+    table: PhraseTable,
+    languageModel: LanguageModel,
+    settings: DecoderSettings = {},
+    /** @internal Where the table and the language model were read into. The decoder then owns it. */
+    given?: TranslationWorkspace,
+  ) {
+    checkOptions(settings, DECODER_OPTIONS);
+    const weights = Object.entries(checkOptions(settings.weights ?? {}, WEIGHT_OPTIONS)).filter(
+      ([, weight]) => weight !== undefined && weight !== null,
+    );
     const { pairs, width } = table;
-    this.weights = toVector({ ...usualWeights(false), ...settings.weights }, width);
+    this.weights = toVector({ ...usualWeights(false), ...Object.fromEntries(weights) }, width);
     this.search = checkSearch(settings);
     this.copyAny = settings.copyAny ?? false;
     this.sourceWords = new Vocabulary(pairs.sourceWords);
@@ -113,7 +144,7 @@ export class Decoder {
     const kinds = Uint8Array.from(this.targetWords.words, (word) => (isTerminal(word) ? TERMINAL : 0));
     for (const mark of marks) kinds[mark] |= INSERTABLE;
 
-    const workspace = (this.workspace = settings.workspace ?? translationModule().acquire(0));
+    const workspace = (this.workspace = given ?? translationModule().acquire(0));
     const [targets, estimates] = [workspace.put(pairs.targets.ids), workspace.allocate(4 * table.size)];
     const ids = pairs.targetWords.map((word) => this.targetWords.add(word));
     const placed = workspace.integers(targets, pairs.targets.ids.length);
@@ -137,14 +168,12 @@ export class Decoder {
   }
 
   /** The best translations of a tokenised sentence, with distinct tokens. Tokens that the table lacks pass through. */
-  decode(
-    sentence: string,
-    { nbest = 1, ...settings }: SearchSettings & { nbest?: number } = {},
-  ): Translation[] {
+  decode(sentence: string, settings: DecodeSettings = {}): Translation[] {
+    checkOptions(settings, DECODE_OPTIONS);
     const textOf = (tokens: string[]): string => tokens.map(unescapeToken).join(' ');
     const found = this.run(
       splitTokens(sentence),
-      checkInteger('nbest', nbest, 1, MOST_BEST),
+      checkInteger('nbest', settings.nbest ?? 1, 1, MOST_BEST),
       checkSearch(settings, this.search),
     );
     return found.map(({ tokens, features, phrases }) => ({
@@ -160,30 +189,32 @@ export class Decoder {
   }
 
   /** A name that a recogniser wrote in lower case is copied as the language model knows it. */
-  private copyOf(token: string, strangers: Vocabulary): number {
+  private copyOf(token: string, unknownWords: Vocabulary): number {
     const own = this.targetWords.find(token);
     const named = own === undefined ? this.targetWords.find(capitalise(token)) : undefined;
-    return own ?? (named! < this.modelled ? named! : this.targetWords.words.length + strangers.add(token));
+    return own ?? (named! < this.modelled ? named! : this.targetWords.words.length + unknownWords.add(token));
   }
 
   /** @internal With `running`, the tokens may be many sentences. */
   run(tokens: readonly string[], count: number, search = this.search, running = false): Decoded[] {
     const { workspace, sourceWords, weights } = this;
+    if (!workspace) throw freedError('decoder');
     if (tokens.length === 0)
       return [{ tokens: [], features: new Float32Array(weights.length), phrases: new Int32Array(0) }];
     if (tokens.length > LONGEST_SENTENCE)
       throw new EarshotError(
         `the sentence has ${formatCount(tokens.length)} tokens, past a decoder's ${formatCount(LONGEST_SENTENCE)}; a Translator takes any length`,
+        { code: 'LIMIT_EXCEEDED' },
       );
     workspace.top = this.bottom;
-    const strangers = new Vocabulary([]);
+    const unknownWords = new Vocabulary([]);
     const [words, copies, given] = [tokens.length, tokens.length, weights.length].map((length) =>
       workspace.allocate(4 * length),
     );
     for (const [i, token] of tokens.entries()) {
       const id = sourceWords.find(token) ?? sourceWords.find(token.toLowerCase());
       workspace.i32[words / 4 + i] = id ?? -1;
-      workspace.i32[copies / 4 + i] = this.copyOf(token, strangers);
+      workspace.i32[copies / 4 + i] = this.copyOf(token, unknownWords);
     }
     workspace.f32.set(weights, given / 4);
     const { tableLimit, distortionLimit, beam, threshold } = search;
@@ -214,7 +245,7 @@ export class Decoder {
     ) {
       const own: string[] = [];
       for (let at = start; at < ends[2 * i]; at++)
-        own.push(ids[at] < known.length ? known[ids[at]] : strangers.words[ids[at] - known.length]);
+        own.push(ids[at] < known.length ? known[ids[at]] : unknownWords.words[ids[at] - known.length]);
       for (let at = phrase + 2; at < ends[2 * i + 1]; at += 3) phrases[at] -= start;
       decoded.push({
         tokens: own,
@@ -223,5 +254,14 @@ export class Decoder {
       });
     }
     return decoded;
+  }
+
+  free(): void {
+    this.workspace?.release();
+    this.workspace = undefined;
+  }
+
+  [Symbol.dispose](): void {
+    this.free();
   }
 }

@@ -4,10 +4,10 @@ import { EarshotError, formatCount } from '../core/errors.js';
 import { LONGEST_ALIGNED, linksOf } from './alignment.js';
 import { takeCapitals } from './casing.js';
 import { type ExtractionOptions, extractPairs } from './extraction.js';
-import { LanguageModel } from './language-model.js';
+import { LanguageModel } from '../lm/language-model.js';
 import { type Model, asStored } from './model.js';
 import { PhraseTable } from './phrase-table.js';
-import { type Sequences, encode, lineOf, toSequences } from './text.js';
+import { type Sequences, encode, lineOf, toSequences } from '../lm/sequences.js';
 import { isPunctuation, joinsLeft, textOf } from './tokens.js';
 
 export const COMBINATIONS = ['two-tables', 'union', 'concatenation'] as const;
@@ -24,7 +24,7 @@ export interface Bitext {
   implicit?: boolean;
 }
 
-export interface Recipe extends ExtractionOptions {
+export interface EstimateOptions extends ExtractionOptions {
   oneLanguage: boolean;
   combination: Combination;
   order?: number;
@@ -37,7 +37,7 @@ export function asHeard(tokens: readonly string[]): string[] {
   return tokens.flatMap((token) => (isPunctuation(token) ? [] : token.toLowerCase()));
 }
 
-/** The paper's IMPLICIT: target punctuation whose partner is taken away is left unaligned. */
+/** The translation paper's IMPLICIT: target punctuation whose partner is taken away is left unaligned. */
 function stripSource(source: string[][], links: Sequences): [string[][], Sequences] {
   const kept = source.map((tokens, line) => {
     let next = 0;
@@ -52,20 +52,20 @@ function stripSource(source: string[][], links: Sequences): [string[][], Sequenc
 }
 
 /** Corpora that share a table are aligned together. */
-function tableOf(corpora: readonly Bitext[], recipe: Recipe): PhraseTable {
+function tableOf(corpora: readonly Bitext[], options: EstimateOptions): PhraseTable {
   let source = corpora.flatMap((corpus) => corpus.source);
   const target = corpora.flatMap((corpus) => corpus.target);
-  let links = linksOf(source, target, recipe.oneLanguage);
+  let links = linksOf(source, target, options.oneLanguage);
   if (links.ids.length === 0) {
     throw new EarshotError(
-      `no words could be aligned; give a sentence a line, of up to ${formatCount(LONGEST_ALIGNED)} tokens, as \`earshot corpus\` writes them`,
+      `no words could be aligned; give a sentence a line, of up to ${formatCount(LONGEST_ALIGNED)} tokens`,
     );
   }
   if (corpora.some(({ implicit }) => implicit)) [source, links] = stripSource(source, links);
   // A pair without links would teach that all its words have no partner.
   const aligned = (lines: string[][]): string[][] =>
     lines.map((tokens, line) => (links.starts[line + 1] > links.starts[line] ? tokens : []));
-  return new PhraseTable(extractPairs(encode(aligned(source)), encode(aligned(target)), links, recipe));
+  return new PhraseTable(extractPairs(encode(aligned(source)), encode(aligned(target)), links, options));
 }
 
 /** N-best corpora, and second corpora, repeat every target line, which would wreck the language model's discounts. */
@@ -108,28 +108,34 @@ function marksOf(corpora: readonly Bitext[]): string[] {
 /** The targets lose their sentences' capitals in place. */
 export function prepareTargets(
   corpora: readonly Bitext[],
-  recipe: Recipe,
+  options: EstimateOptions,
 ): Pick<Model['settings'], 'casing' | 'marks' | 'longestSentence'> {
   const lengths = Int32Array.from(corpora[0].source, ({ length }) => length).sort();
-  const lines = [...corpora.flatMap(({ target }) => target), ...recipe.monolingual];
+  const lines = [...corpora.flatMap(({ target }) => target), ...options.monolingual];
   return {
-    casing: takeCapitals(lines, recipe.oneLanguage),
+    casing: takeCapitals(lines, options.oneLanguage),
     marks: marksOf(corpora),
     longestSentence: Math.min(LONGEST_ALIGNED, lengths[Math.floor(0.999 * lengths.length)]),
   };
 }
 
-export function estimate(corpora: readonly Bitext[], recipe: Recipe): Pick<Model, 'table' | 'languageModel'> {
+export function estimate(
+  corpora: readonly Bitext[],
+  options: EstimateOptions,
+): Pick<Model, 'table' | 'languageModel'> {
   const combine = (): PhraseTable => {
-    if (corpora.length === 1 || recipe.combination === 'concatenation') return tableOf(corpora, recipe);
-    const [first, second] = corpora.map((corpus) => tableOf([corpus], recipe));
-    return recipe.combination === 'union'
+    if (corpora.length === 1 || options.combination === 'concatenation') return tableOf(corpora, options);
+    const [first, second] = corpora.map((corpus) => tableOf([corpus], options));
+    return options.combination === 'union'
       ? PhraseTable.union(first, second)
       : PhraseTable.twoTables(first, second);
   };
   const text = (): string[][] => [
     ...withoutRepeats(corpora.flatMap(({ target }) => target)),
-    ...recipe.monolingual,
+    ...options.monolingual,
   ];
-  return asStored(recipe.table ?? combine(), recipe.languageModel ?? LanguageModel.train(text(), recipe));
+  return asStored(
+    options.table ?? combine(),
+    options.languageModel ?? LanguageModel.train(text(), { order: options.order }),
+  );
 }

@@ -1,6 +1,6 @@
 // From aligned text to scored phrase pairs.
 
-import { checkInteger } from '../core/options.js';
+import { type OptionTypes, checkInteger } from '../core/options.js';
 import { LONGEST_PHRASE } from '../formats/models/moses.js';
 import {
   ExtractorStruct,
@@ -11,9 +11,9 @@ import {
   translationModule,
 } from '../wasm/translation.js';
 import { type Pairs, TableBuilder, groupsOf } from './table-builder.js';
-import { type Sequences, type Text, inCalls, lineOf, longestLine, putLines } from './text.js';
+import { type Sequences, type Text, inCalls, lineOf, longestLine, putLines } from '../lm/sequences.js';
 
-/** The paper's three binary count features: a pair has been seen at least this often. */
+/** The translation paper's three binary count features: a pair has been seen at least this often. */
 const COUNT_STEPS = [2, 3, 4];
 
 export interface ExtractionOptions {
@@ -24,21 +24,29 @@ export interface ExtractionOptions {
   /** Keeps this many pairs for each source phrase. Default: all. */
   mostTargets?: number;
   /** Discounts the phrase probabilities as Kneser-Ney does. Default true. */
-  smooth?: boolean;
+  discount?: boolean;
   /** Lets a word that has gone unlinked three times or more translate as nothing. `train` does, between languages. */
   deletions?: boolean;
 }
 
+export const EXTRACTION_OPTIONS: OptionTypes<ExtractionOptions> = {
+  longestPhrase: 'number',
+  longestSingleton: 'number',
+  mostTargets: 'number',
+  discount: 'boolean',
+  deletions: 'boolean',
+};
+
 /** For each phrase of one side: its pairs' counts summed, and their number. */
-class Margins {
+class Marginals {
   readonly totals: Int32Array;
-  readonly kinds: Int32Array;
+  readonly distinct: Int32Array;
 
   constructor(pairs: Int32Array, side: number, counts: Int32Array, phrases: number) {
-    [this.totals, this.kinds] = [new Int32Array(phrases), new Int32Array(phrases)];
+    [this.totals, this.distinct] = [new Int32Array(phrases), new Int32Array(phrases)];
     for (let pair = 0; pair < counts.length; pair++) {
       this.totals[pairs[2 * pair + side]] += counts[pair];
-      this.kinds[pairs[2 * pair + side]]++;
+      this.distinct[pairs[2 * pair + side]]++;
     }
   }
 }
@@ -78,7 +86,7 @@ export function extractPairs(
       longest,
       longestSingleton,
     );
-    inCalls(source, (from, to) => kernels.survey(extractor, from, to));
+    inCalls(source, (from, to) => kernels.countWordLinks(extractor, from, to));
     inCalls(source, (from, to) => kernels.extractPairs(extractor, from, to, options.deletions ?? false));
 
     // The builder borrows another workspace, so this one does not grow under these views.
@@ -96,29 +104,30 @@ export function extractPairs(
       return {
         wordsOf,
         weights: floatsOf(workspace, weights),
-        margins: new Margins(pairs, side, counts, trie.length / 2),
+        marginals: new Marginals(pairs, side, counts, trie.length / 2),
       };
     });
-    const discount = options.smooth === false ? 0 : discountFor(counts);
+    const discount = options.discount === false ? 0 : discountFor(counts);
     const featuresOf = (pair: number): number[] => {
       const [phrase, translation, count] = [pairs[2 * pair], pairs[2 * pair + 1], counts[pair]];
       const share =
         count -
         discount +
-        (discount * inverse.margins.kinds[phrase] * direct.margins.kinds[translation]) / counts.length;
+        (discount * inverse.marginals.distinct[phrase] * direct.marginals.distinct[translation]) /
+          counts.length;
       const features = [
-        Math.log(share / direct.margins.totals[translation]),
+        Math.log(share / direct.marginals.totals[translation]),
         inverse.weights[pair],
-        Math.log(share / inverse.margins.totals[phrase]),
+        Math.log(share / inverse.marginals.totals[phrase]),
         direct.weights[pair],
       ];
       for (const step of COUNT_STEPS) features.push(Number(count >= step));
       return features;
     };
-    const merit = (features: number[]): number =>
+    const rankingScore = (features: number[]): number =>
       2 * features[2] + features[0] + (features[1] + features[3]) / 2;
 
-    const groups = groupsOf(counts.length, inverse.margins.totals.length, (pair) => pairs[2 * pair]);
+    const groups = groupsOf(counts.length, inverse.marginals.totals.length, (pair) => pairs[2 * pair]);
     return TableBuilder.build((builder) => {
       for (let node = 1; node < groups.starts.length - 1; node++) {
         const phrase = inverse.wordsOf(node);
@@ -130,7 +139,7 @@ export function extractPairs(
               : counts[pair] > 1 || phrase.length <= longestSingleton
           )
             kept.push([pair, featuresOf(pair)]);
-        if (kept.length > most) kept.sort((a, b) => merit(b[1]) - merit(a[1])).length = most;
+        if (kept.length > most) kept.sort((a, b) => rankingScore(b[1]) - rankingScore(a[1])).length = most;
         for (const [pair, features] of kept)
           builder.add(phrase, direct.wordsOf(pairs[2 * pair + 1]), features);
       }

@@ -66,7 +66,7 @@ export class LineSearch {
     const mark = workspace.top;
     const put = (values: readonly number[]): Pointer =>
       workspace.put(Float32Array.from({ length: this.padded }, (_, i) => values[i] ?? 0));
-    workspace.kernels.findBends(
+    workspace.kernels.findBreakpoints(
       pointer,
       put(weights.map((weight, i) => weight - reach * direction[i])),
       put(direction),

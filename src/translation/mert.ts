@@ -1,6 +1,6 @@
 // Minimum error rate training (Och 2003), for BLEU.
 
-import { checkInteger } from '../core/options.js';
+import { type OptionTypes, checkInteger, checkOptions } from '../core/options.js';
 import { type References, checkReferences } from '../text/references.js';
 import { lacksSpaces } from '../text/words.js';
 import type { Progress } from '../core/types.js';
@@ -23,6 +23,13 @@ export interface MertOptions {
   onProgress?: Progress;
 }
 
+export const TUNING_OPTIONS: OptionTypes<MertOptions> = {
+  rounds: 'number',
+  nbest: 'number',
+  seed: 'number',
+  onProgress: 'function',
+};
+
 export interface MertInput extends MertOptions {
   reference: References;
   /** The first stays as it is, and sets the scale of the others. */
@@ -30,6 +37,13 @@ export interface MertInput extends MertOptions {
   /** A sentence's `count` best candidates under these weights, best first. */
   decode(sentence: number, weights: readonly number[], count: number): readonly Candidate[];
 }
+
+const MERT_OPTIONS: OptionTypes<MertInput> = {
+  ...TUNING_OPTIONS,
+  reference: ['string', 'object'],
+  weights: 'object',
+  decode: 'function',
+};
 
 export interface MertResult {
   weights: number[];
@@ -69,7 +83,7 @@ function optimise(pool: CandidatePool, start: readonly number[], random: () => n
 
 /** A feature that never differs among a sentence's candidates keeps its weight. The result never scores below the start. */
 export function mert(input: MertInput): MertResult {
-  const references = checkReferences(input.reference);
+  const references = checkReferences(checkOptions(input, MERT_OPTIONS).reference);
   const rounds = checkInteger('rounds', input.rounds ?? 5, 0, 100);
   const count = checkInteger('nbest', input.nbest ?? 100, 2, MOST_BEST);
   const random = seeded(checkInteger('seed', input.seed ?? 1, 0, 2 ** 31 - 1));

@@ -6,7 +6,7 @@ import { packIntegers, unpackIntegers } from '../core/packed-integers.js';
 import type { TranslationWorkspace } from '../wasm/translation.js';
 import type { Casing } from './casing.js';
 import { type SearchSettings, checkSearch } from './decoder.js';
-import { LanguageModel } from './language-model.js';
+import { LanguageModel } from '../lm/language-model.js';
 import { PhraseTable } from './phrase-table.js';
 import { type Features, toVector } from './weights.js';
 

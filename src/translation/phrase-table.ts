@@ -1,3 +1,4 @@
+import { type OptionTypes, invalidOption } from '../core/options.js';
 import { EarshotError, quote } from '../core/errors.js';
 import type { Bytes } from '../core/byte-reader.js';
 import { damagedModel } from '../core/model-file.js';
@@ -9,12 +10,12 @@ import {
   writeMoses,
 } from '../formats/models/moses.js';
 import { inPieces } from '../formats/results/tables.js';
-import { type ParallelText, checkParallelText, linksOf } from './alignment.js';
-import { type ExtractionOptions, extractPairs } from './extraction.js';
+import { ALIGN_WORDS_OPTIONS, type ParallelText, checkParallelText, linksOf } from './alignment.js';
+import { EXTRACTION_OPTIONS, type ExtractionOptions, extractPairs } from './extraction.js';
 import { type Pairs, TableBuilder } from './table-builder.js';
-import { checkParallel, encode, lineOf, toSequences } from './text.js';
-import { escapeToken } from './tokens.js';
-import { depthsOf, pathTo } from './trie.js';
+import { checkParallel, encode, lineOf, toSequences } from '../lm/sequences.js';
+import { escapeToken } from '../lm/tokens.js';
+import { depthsOf, pathTo } from '../lm/trie.js';
 
 /** Of a table's features, these first ones are log-probabilities. */
 const PROBABILITIES = 4;
@@ -23,6 +24,12 @@ export interface ExtractionInput extends ParallelText, ExtractionOptions {
   /** As `alignWords` gives them, which is the default. */
   links?: readonly (readonly (readonly [number, number])[])[];
 }
+
+const EXTRACT_OPTIONS: OptionTypes<ExtractionInput> = {
+  ...ALIGN_WORDS_OPTIONS,
+  ...EXTRACTION_OPTIONS,
+  links: 'object',
+};
 
 function rises(starts: Int32Array, last: number): boolean {
   for (let i = 1; i < starts.length; i++) if (starts[i] < starts[i - 1]) return false;
@@ -45,15 +52,15 @@ export class PhraseTable {
     [this.size, this.width] = [targets.starts.length - 1, width];
     for (const depth of depthsOf(pairs, sourceWords.length, LONGEST_PHRASE))
       if (depth > this.longest) this.longest = depth;
-    let sound =
+    let valid =
       width <= MOST_FEATURES && rises(firstPairs, this.size) && rises(targets.starts, targets.ids.length);
-    for (let at = 0; at < targets.ids.length; at++) sound &&= targets.ids[at] >>> 0 < targetWords.length;
-    if (!sound) throw damagedModel('its phrase pairs are malformed');
+    for (let at = 0; at < targets.ids.length; at++) valid &&= targets.ids[at] >>> 0 < targetWords.length;
+    if (!valid) throw damagedModel('its phrase pairs are malformed');
   }
 
   /** Every pair that is consistent with the word alignment, with four scores and three count features. */
   static extract(input: ExtractionInput): PhraseTable {
-    const { source, target, oneLanguage } = checkParallelText(input);
+    const { source, target, oneLanguage } = checkParallelText(input, EXTRACT_OPTIONS);
     if (input.links) checkParallel('the source', source, 'the alignment', input.links);
     const given = input.links?.map((links, line) => {
       const wrong = links.find(([i, j]) => source[line][i] === undefined || target[line][j] === undefined);
@@ -100,7 +107,7 @@ export class PhraseTable {
     for (let node = 1; node < this.pairs.parents.length; node++) yield* this.pairsAt(node);
   }
 
-  /** The paper's two tables: every pair of both, with one more feature that is 1 for the first's. */
+  /** The translation paper's two tables: every pair of both, with one more feature that is 1 for the first's. */
   static twoTables(first: PhraseTable, second: PhraseTable): PhraseTable {
     if (first.size > 0 && second.size > 0 && first.width !== second.width)
       throw new EarshotError(
@@ -113,10 +120,10 @@ export class PhraseTable {
     return PhraseTable.of(marked());
   }
 
-  /** The paper's union. A pair in both has its probabilities interpolated, and the greater of its other features. */
+  /** The translation paper's union. A pair in both has its probabilities interpolated, and the greater of its other features. */
   static union(first: PhraseTable, second: PhraseTable, firstShare = 0.5): PhraseTable {
     if (!(firstShare > 0 && firstShare < 1))
-      throw new EarshotError(`the first table's share must lie between 0 and 1, not ${quote(firstShare)}`);
+      throw invalidOption(`the first table's share must lie between 0 and 1, not ${quote(firstShare)}`);
     const both = PhraseTable.twoTables(first, second);
     const join = (own: number, other: number, i: number): number =>
       i < PROBABILITIES

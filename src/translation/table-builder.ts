@@ -2,8 +2,8 @@
 
 import { type TranslationWorkspace, translationModule } from '../wasm/translation.js';
 import type { Ref } from '../wasm/struct.js';
-import { type Sequences, Vocabulary } from './text.js';
-import { type Trie, takeTrie } from './trie.js';
+import { type Sequences, Vocabulary } from '../lm/sequences.js';
+import { type Trie, takeTrie } from '../lm/trie.js';
 
 /** The trie is of the source phrases. Node n's pairs are from `firstPairs[n]` up to `firstPairs[n + 1]`. */
 export interface Pairs extends Trie {

@@ -1,7 +1,7 @@
 // Reversible tokens. Where two tokens touch, the one that is not a word carries a joiner on that side, so
 // "costs $5." is `costs`, `$￭`, `5` and `￭.`. Only NFC and the kind and amount of white space are lost.
 
-import { toNfc } from '../text/words.js';
+import { escapeToken, unescapeToken } from '../lm/tokens.js';
 
 const JOINER = '￭';
 const UNSPACED = '[\\p{sc=Han}\\p{sc=Hira}\\p{sc=Kana}\\p{sc=Thai}\\p{sc=Laoo}\\p{sc=Khmr}\\p{sc=Mymr}]';
@@ -15,22 +15,6 @@ const MOST_REMEMBERED = 2 ** 16;
 
 let pattern: RegExp | undefined;
 const remembered = new Map<string, string[]>();
-
-/** Sentence marks, the unknown word and Moses' separator are ordinary text, spelt so that no file format minds. */
-export function escapeToken(token: string): string {
-  if (token === '|||') return '&#124;'.repeat(3);
-  return token[0] === '<' && /^<(\/?s|unk)>$/.test(token) ? `&lt;${token.slice(1, -1)}&gt;` : token;
-}
-
-export function unescapeToken(token: string): string {
-  if (token[0] !== '&') return token;
-  return token === '&#124;'.repeat(3) ? '|||' : token.replace(/^&lt;(\/?s|unk)&gt;$/, '<$1>');
-}
-
-/** The tokens of text that has been tokenised already. */
-export function splitTokens(line: string): string[] {
-  return (toNfc(line).match(/[^ \t\r\n]+/g) ?? []).map(escapeToken);
-}
 
 function splitChunk(chunk: string): string[] {
   pattern ??= new RegExp(`(${WORD}|${TAG})|${SYMBOL}`, 'gu');

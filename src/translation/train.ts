@@ -1,32 +1,32 @@
 // From raw parallel text to a tuned translator (Peitz et al. 2012, sections 3.2, 4.2 and 5).
 
 import { EarshotError } from '../core/errors.js';
-import { checkChoice } from '../core/options.js';
+import { type OptionTypes, checkChoice, checkOptions, pickOptions } from '../core/options.js';
 import { type References, checkReferences } from '../text/references.js';
 import { isOneLanguage } from './alignment.js';
-import { type SearchSettings, checkSearch } from './decoder.js';
+import { BEAM_SEARCH_OPTIONS, type SearchSettings, checkSearch } from './decoder.js';
 import {
   type Bitext,
   COMBINATIONS,
   type Combination,
-  type Recipe,
+  type EstimateOptions,
   asHeard,
   estimate,
   prepareTargets,
 } from './estimate.js';
-import type { ExtractionOptions } from './extraction.js';
-import type { LanguageModel } from './language-model.js';
-import { type MertOptions, mert } from './mert.js';
+import { EXTRACTION_OPTIONS, type ExtractionOptions } from './extraction.js';
+import type { LanguageModel } from '../lm/language-model.js';
+import { type MertOptions, TUNING_OPTIONS, mert } from './mert.js';
 import type { PhraseTable } from './phrase-table.js';
-import { checkParallel } from './text.js';
+import { checkParallel } from '../lm/sequences.js';
 import { tokenize } from './tokens.js';
 import { Translator, WINDOW, checkTranslatable } from './translator.js';
 import { toFeatures, toVector, usualWeights } from './weights.js';
 
-/** Without a dev set: a tenth of the pairs up to the most, in a few runs, if that comes to the least. */
+/** Without a dev set, a tenth of the pairs are held out: at most MOST_HELD, in HELD_RUNS runs, and none if under LEAST_HELD. */
 const [LEAST_HELD, MOST_HELD, HELD_RUNS] = [50, 1200, 4];
-/** A short line, such as "Yes.", may be in both sets by right. */
-const TELLING_LINE = 5;
+/** Copies of a held-out line this long leave the corpus too. A shorter one, such as "Yes.", may be in both by right. */
+const SHORTEST_DUPLICATE = 5;
 
 export interface Corpus {
   source: readonly string[];
@@ -50,6 +50,23 @@ export interface TrainOptions extends Corpus, ExtractionOptions, SearchSettings,
   table?: PhraseTable;
   languageModel?: LanguageModel;
 }
+
+export const TRAIN_OPTIONS: OptionTypes<TrainOptions> = {
+  ...EXTRACTION_OPTIONS,
+  ...BEAM_SEARCH_OPTIONS,
+  ...TUNING_OPTIONS,
+  source: 'object',
+  target: 'object',
+  dev: 'object',
+  second: 'object',
+  combination: 'string',
+  monolingual: 'object',
+  order: 'number',
+  implicit: 'boolean',
+  oneLanguage: 'boolean',
+  table: 'object',
+  languageModel: 'object',
+};
 
 export interface TrainingReport {
   /** Pairs trained on, and pairs left out for an empty side. */
@@ -95,7 +112,7 @@ function givenDev({ source, target }: NonNullable<TrainOptions['dev']>): DevSet 
   const kept = [...tokens.keys()].filter((line) => tokens[line].length <= WINDOW);
   if (!kept.some((line) => tokens[line].length > 0))
     throw new EarshotError(
-      `the dev source has no line of 1 to ${WINDOW} tokens; cut it into sentences with \`earshot resegment\``,
+      `the dev source has no line of 1 to ${WINDOW} tokens; re-segment it into sentences first`,
     );
   return { source: select(tokens, kept), references: references.map((lines) => select(lines, kept)) };
 }
@@ -113,7 +130,7 @@ function holdOut(corpora: (Bitext & { texts: string[] })[]): [DevSet, Bitext[]] 
     const kept = [...corpus.texts.keys()].filter(
       (line) =>
         !(i === 0 && lines.has(line)) &&
-        !(corpus.target[line].length >= TELLING_LINE && heldTexts.has(corpus.texts[line])),
+        !(corpus.target[line].length >= SHORTEST_DUPLICATE && heldTexts.has(corpus.texts[line])),
     );
     return { source: select(corpus.source, kept), target: select(corpus.target, kept), implicit };
   });
@@ -129,9 +146,10 @@ function holdOut(corpora: (Bitext & { texts: string[] })[]): [DevSet, Bitext[]] 
 
 export function train(options: TrainOptions): { translator: Translator; report: TrainingReport } {
   const corpora = [tokenized(options, '', options?.implicit)];
+  checkOptions(options, TRAIN_OPTIONS);
   if (options.second) corpora.push(tokenized(options.second, 'second ', options.implicit));
   const oneLanguage = options.oneLanguage ?? isOneLanguage(corpora[0].source, corpora[0].target);
-  const recipe: Recipe = {
+  const estimation: EstimateOptions = {
     ...options,
     oneLanguage,
     combination: checkChoice('combination', options.combination ?? 'two-tables', COMBINATIONS),
@@ -145,7 +163,7 @@ export function train(options: TrainOptions): { translator: Translator; report: 
   const search = checkSearch(options, oneLanguage ? { distortionLimit: 0 } : {});
   const settings = {
     ...search,
-    ...prepareTargets(corpora, recipe),
+    ...prepareTargets(corpora, estimation),
     oneLanguage,
     weights: usualWeights(oneLanguage),
   };
@@ -155,20 +173,20 @@ export function train(options: TrainOptions): { translator: Translator; report: 
 
   const pairs = corpora.reduce((sum, { source }) => sum + source.length, 0);
   const empty = options.source.length + (options.second?.source.length ?? 0) - pairs;
-  let parts = estimate(rest, recipe);
+  let parts = estimate(rest, estimation);
   if (!dev)
     return {
       translator: new Translator({ ...parts, settings }),
       report: { pairs, empty, oneLanguage, dev: null },
     };
-  const trial = new Translator({ ...parts, settings }, new Uint8Array(0));
+  using trial = new Translator({ ...parts, settings }, new Uint8Array(0));
   const { weights, startScore, score } = mert({
-    ...options,
+    ...pickOptions(options, TUNING_OPTIONS),
     reference: dev.references,
     weights: toVector(settings.weights, parts.table.width),
     decode: (sentence, given, count) => trial.candidates(dev.source[sentence], given, count),
   });
-  if (rest !== corpora) parts = estimate(corpora, recipe);
+  if (rest !== corpora) parts = estimate(corpora, estimation);
   return {
     translator: new Translator({ ...parts, settings: { ...settings, weights: toFeatures(weights) } }),
     report: {

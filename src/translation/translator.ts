@@ -1,15 +1,17 @@
 // Ordinary text in, ordinary text out.
 
+import { checkLineArray } from '../text/references.js';
+import { type OptionTypes, checkOptions } from '../core/options.js';
 import { ByteReader, type Bytes } from '../core/byte-reader.js';
 import type { Checksum } from '../core/checksum.js';
 import { ModelReader, modelToBytes } from '../core/model-file.js';
-import { EarshotError, quote } from '../core/errors.js';
+import { freedError } from '../core/errors.js';
 import type { Progress } from '../core/types.js';
 import { type TranslationWorkspace, translationModule } from '../wasm/translation.js';
 import type { Candidate } from './candidates.js';
 import { putCapitals } from './casing.js';
-import { type Decoded, Decoder, type SearchSettings, checkSearch } from './decoder.js';
-import type { LanguageModel } from './language-model.js';
+import { BEAM_SEARCH_OPTIONS, type Decoded, Decoder, type SearchSettings, checkSearch } from './decoder.js';
+import type { LanguageModel } from '../lm/language-model.js';
 import { type Model, type TranslatorSettings, readModel, sectionsOf } from './model.js';
 import type { PhraseTable } from './phrase-table.js';
 import { detokenize, isTerminal, tokenize } from './tokens.js';
@@ -25,6 +27,12 @@ export interface TranslateOptions extends SearchSettings {
   /** In lines. */
   onProgress?: Progress;
 }
+
+export const TRANSLATE_OPTIONS: OptionTypes<TranslateOptions> = {
+  ...BEAM_SEARCH_OPTIONS,
+  running: 'boolean',
+  onProgress: 'function',
+};
 
 /** Where to cut a window: source and target tokens taken. After its last whole sentence, or else its last phrase. */
 function cutOf({ tokens, phrases }: Decoded): [source: number, target: number] {
@@ -45,17 +53,24 @@ export class Translator {
   readonly settings: Readonly<TranslatorSettings>;
   /** @internal The model is kept packed, at a fifth of the size, since decoding needs only the decoder's copy. */
   readonly file: Uint8Array;
-  private readonly decoder: Decoder;
+  private held?: Decoder;
 
   /** @internal */
   constructor(model: Model, file = modelToBytes(sectionsOf(model)), workspace?: TranslationWorkspace) {
     const { table, languageModel, settings } = model;
     [this.settings, this.file] = [settings, file];
-    this.decoder = new Decoder(table, languageModel, {
-      ...settings,
-      copyAny: settings.oneLanguage,
+    const { weights, marks, oneLanguage } = settings;
+    this.held = new Decoder(
+      table,
+      languageModel,
+      { ...checkSearch(settings), weights, marks, copyAny: oneLanguage },
       workspace,
-    });
+    );
+  }
+
+  private get decoder(): Decoder {
+    if (!this.held) throw freedError('translator');
+    return this.held;
   }
 
   /** Copies of the phrase table and the language model. */
@@ -69,7 +84,7 @@ export class Translator {
   translate(lines: readonly string[], options?: TranslateOptions): string[];
   translate(lines: string | readonly string[], options: TranslateOptions = {}): string | string[] {
     if (typeof lines === 'string') return this.translate(lines.split(/\r?\n/), options).join('\n');
-    const search = checkSearch(options, this.settings);
+    const search = checkSearch(checkOptions(options, TRANSLATE_OPTIONS), this.settings);
     return checkTranslatable(lines).map((line, i) => {
       const text = this.translateTokens(tokenize(line), search, options.running);
       options.onProgress?.(i + 1, lines.length);
@@ -118,16 +133,25 @@ export class Translator {
     const reader = new ByteReader(bytes);
     const file = reader.takeRest('the model');
     const workspace = translationModule().acquire(0);
-    return new Translator(readModel(new ModelReader(file, checksum), workspace), file, workspace);
+    try {
+      return new Translator(readModel(new ModelReader(file, checksum), workspace), file, workspace);
+    } catch (error) {
+      workspace.release();
+      throw error;
+    }
+  }
+
+  /** Gives back the decoder's memory. It can still be saved, but no longer translates. */
+  free(): void {
+    this.held?.free();
+    this.held = undefined;
+  }
+
+  [Symbol.dispose](): void {
+    this.free();
   }
 }
 
 export function checkTranslatable(lines: readonly string[], name = 'the text'): readonly string[] {
-  if (!Array.isArray(lines)) throw new EarshotError(`${name} is missing; pass an array of lines`);
-  const at = lines.findIndex((line) => typeof line !== 'string');
-  if (at >= 0)
-    throw new EarshotError(
-      `line ${at + 1} of ${name} is ${quote(lines[at])}, not a string; pass '' for an empty line`,
-    );
-  return lines;
+  return checkLineArray(name, lines);
 }

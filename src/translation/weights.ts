@@ -1,6 +1,7 @@
 // The log-linear model: a translation scores the sum of its features times their weights.
 
-import { EarshotError, quote } from '../core/errors.js';
+import { type OptionTypes, invalidOption, option } from '../core/options.js';
+import { quote } from '../core/errors.js';
 import { COPIES, DISTORTION, INSERTIONS, LANGUAGE, PHRASES, TABLE, WORDS } from '../wasm/translation.js';
 
 /** Where each feature stands in the kernels' vectors. The table's own follow, from TABLE on. */
@@ -31,6 +32,16 @@ export interface Features {
   table: number[];
 }
 
+export const WEIGHT_OPTIONS: OptionTypes<Features> = {
+  languageModel: 'number',
+  words: 'number',
+  phrases: 'number',
+  distortion: 'number',
+  copies: 'number',
+  insertions: 'number',
+  table: 'object',
+};
+
 export function toFeatures(vector: ArrayLike<number>): Features {
   const values = Array.from(vector);
   return {
@@ -42,8 +53,8 @@ export function toFeatures(vector: ArrayLike<number>): Features {
 /** A table's features past the given weights get none. */
 export function toVector(weights: Features, width: number): number[] {
   if (!Array.isArray(weights.table) || weights.table.slice(Math.max(width, 4)).some(Boolean))
-    throw new EarshotError(
-      `weights.table must list at most ${width} numbers, one for each of the table's scores`,
+    throw invalidOption(
+      `${option('weights.table')} must list at most ${width} numbers, one for each of the table's scores`,
     );
   const vector = [
     ...NAMES.map((name) => weights[name]),
@@ -51,7 +62,7 @@ export function toVector(weights: Features, width: number): number[] {
   ];
   const wrong = vector.findIndex((weight) => typeof weight !== 'number' || !(Math.abs(weight) <= 1e6));
   if (wrong >= 0)
-    throw new EarshotError(
+    throw invalidOption(
       `the weight of ${NAMES[wrong] ?? 'a table score'} is ${quote(vector[wrong])}; give a number up to a million`,
     );
   return vector;

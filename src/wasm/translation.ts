@@ -1,4 +1,5 @@
-// The kernels of assembly/translation, where each is described.
+// The kernels of assembly/translation and assembly/lm, where each is described. They are one module, since a
+// decoder reads its language model in its own memory.
 
 import { binary } from './binaries/translation.js';
 import { type Kernels, ListStruct, PairTableStruct } from './bindings/translation.js';
@@ -9,6 +10,9 @@ export * from './bindings/translation.js';
 
 export type TranslationWorkspace = Workspace<Kernels>;
 
+/** The workspace of any module that exports the language model's kernels. */
+export type LmWorkspace = Workspace<Pick<Kernels, 'loadTrie' | 'linkNgrams'>>;
+
 let instance: KernelModule<Kernels> | undefined;
 
 export function translationModule(): KernelModule<Kernels> {
@@ -16,14 +20,14 @@ export function translationModule(): KernelModule<Kernels> {
 }
 
 /** A view of a list of 32-bit items, or of pairs of them. */
-export function listOf(workspace: TranslationWorkspace, list: Ref<'List'>, width = 1): Int32Array {
+export function listOf(workspace: LmWorkspace, list: Ref<'List'>, width = 1): Int32Array {
   return workspace.integers(
     ListStruct.get(workspace, list, 'items'),
     width * ListStruct.get(workspace, list, 'length'),
   );
 }
 
-export function floatsOf(workspace: TranslationWorkspace, list: Ref<'List'>): Float32Array {
+export function floatsOf(workspace: LmWorkspace, list: Ref<'List'>): Float32Array {
   return workspace.floats(
     ListStruct.get(workspace, list, 'items'),
     ListStruct.get(workspace, list, 'length'),
@@ -31,6 +35,6 @@ export function floatsOf(workspace: TranslationWorkspace, list: Ref<'List'>): Fl
 }
 
 /** A view of a pair table's pairs, by number. */
-export function pairsOf(workspace: TranslationWorkspace, table: Ref<'PairTable'>): Int32Array {
+export function pairsOf(workspace: LmWorkspace, table: Ref<'PairTable'>): Int32Array {
   return listOf(workspace, PairTableStruct.get(workspace, table, 'keys'), 2);
 }

@@ -14,7 +14,9 @@ test.each(results)(
     const scorer = { bleu, ter, chrf }[metric];
     const wrong = hypothesis
       .map((line, i) => ({ hypothesis: line, reference: reference[0][i], expected: lines[i] }))
-      .filter((pair) => !(Math.abs(scorer({ ...pair, ...options }).score - pair.expected) < 1e-4));
+      .filter(
+        ({ expected, ...pair }) => !(Math.abs(scorer({ ...pair, ...options }).score - expected) < 1e-4),
+      );
     expect(wrong).toEqual([]);
     expect(scorer({ reference, hypothesis, ...options })).toMatchObject({
       score: expect.closeTo(score, 9),

@@ -117,7 +117,7 @@ test('extraction gives the pairs and scores of the definition', () => {
         );
         const expected = phrasePairs(source, target, links, longestPhrase);
         const keyOf = (pair) => `${pair.source.join(' ')} ||| ${pair.target.join(' ')}`;
-        const pairs = [...PhraseTable.extract({ source, target, links, longestPhrase, smooth: false })];
+        const pairs = [...PhraseTable.extract({ source, target, links, longestPhrase, discount: false })];
         expect(pairs.map(keyOf).sort()).toEqual([...expected.keys()].sort());
         for (const pair of pairs) {
           const [count, ...scores] = expected.get(keyOf(pair));

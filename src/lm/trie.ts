@@ -2,7 +2,7 @@
 
 import { damagedModel } from '../core/model-file.js';
 import type { Ref } from '../wasm/struct.js';
-import { type TranslationWorkspace, pairsOf } from '../wasm/translation.js';
+import { type LmWorkspace, pairsOf } from '../wasm/translation.js';
 import type { Pointer } from '../wasm/workspace.js';
 
 export interface Trie {
@@ -11,7 +11,7 @@ export interface Trie {
   lasts: Int32Array;
 }
 
-export function takeTrie(workspace: TranslationWorkspace, table: Ref<'PairTable'>): Trie {
+export function takeTrie(workspace: LmWorkspace, table: Ref<'PairTable'>): Trie {
   const pairs = pairsOf(workspace, table);
   const trie = { parents: new Int32Array(pairs.length / 2), lasts: new Int32Array(pairs.length / 2) };
   for (let node = 1; node < trie.parents.length; node++) {
@@ -23,7 +23,7 @@ export function takeTrie(workspace: TranslationWorkspace, table: Ref<'PairTable'
 
 /** Returns the kernels' table, and two arrays of a number for each node, which it is done with. */
 export function putTrie(
-  workspace: TranslationWorkspace,
+  workspace: LmWorkspace,
   { parents, lasts }: Trie,
 ): [table: Ref<'PairTable'>, Pointer, Pointer] {
   const arrays = [workspace.put(parents), workspace.put(lasts)] as const;

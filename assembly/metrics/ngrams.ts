@@ -4,7 +4,7 @@
 // n - 1 words and its last word. One that the hypothesis lacks is never looked up again at a higher order.
 
 import { Span } from '../span';
-import { Lines } from './pairs';
+import { Lines } from '../text/pairs';
 
 const ABSENT = -1;
 

@@ -1,7 +1,7 @@
 // Lines of tokens as numbers.
 
 import { EarshotError, formatCount } from '../core/errors.js';
-import { checkLines } from '../text/references.js';
+import { checkLineArray } from '../text/references.js';
 import type { Ref } from '../wasm/struct.js';
 import { LinesStruct, type TranslationWorkspace } from '../wasm/translation.js';
 import { splitTokens } from './tokens.js';
@@ -57,8 +57,7 @@ export function encode(lines: readonly (readonly string[])[]): Text {
 
 export function tokensOf(name: string, lines: Tokenised): readonly (readonly string[])[] {
   if (Array.isArray(lines) && Array.isArray(lines[0])) return lines as string[][];
-  if (!Array.isArray(lines)) throw new EarshotError(`${name} is missing; pass an array of lines`);
-  return checkLines(name, lines).map(splitTokens);
+  return checkLineArray(name, lines as string[]).map(splitTokens);
 }
 
 export function checkParallel(

@@ -1,8 +1,8 @@
 // Numbers pairs of integers in order of arrival. With a node and a word as the pair, it is a trie.
 
 import { Span } from '../span';
-import { create, room } from './host';
-import { List } from './list';
+import { create, room } from '../host';
+import { List } from '../list';
 
 function keyOf(first: i32, second: i32): u64 {
   return ((<u64>(<u32>second)) << 32) | (<u64>(<u32>first));

@@ -1,6 +1,6 @@
 // Tables here grow as they are counted, so these kernels ask their workspace for memory. It is not cleared.
 
-import { Span } from '../span';
+import { Span } from './span';
 
 declare function allocate(bytes: f64): usize;
 

@@ -3,7 +3,7 @@
 
 import { Span } from '../span';
 import { Beam, fillRows, startBeam } from './beam';
-import { Lines } from './pairs';
+import { Lines } from '../text/pairs';
 
 const LONGEST_SHIFT = 10;
 const FARTHEST_SHIFT = 50;

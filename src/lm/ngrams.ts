@@ -5,17 +5,12 @@ import type { ArpaEntry } from '../formats/models/arpa.js';
 import { lineError } from '../formats/table.js';
 import { toNfc } from '../text/words.js';
 import type { Ref } from '../wasm/struct.js';
-import {
-  MEMO_BYTES,
-  NgramsStruct,
-  type TranslationWorkspace,
-  translationModule,
-} from '../wasm/translation.js';
-import { SPECIAL_WORDS, Vocabulary } from './text.js';
+import { MEMO_BYTES, NgramsStruct, type LmWorkspace, translationModule } from '../wasm/translation.js';
+import { SPECIAL_WORDS, Vocabulary } from './sequences.js';
 import { type Trie, depthsOf, putTrie, takeTrie } from './trie.js';
 
 /** For the unknown word of a model that has none, as in KenLM. */
-const NO_CHANCE = -100;
+const UNKNOWN_LOG_PROBABILITY = -100;
 
 export interface Ngrams extends Trie {
   words: string[];
@@ -24,7 +19,7 @@ export interface Ngrams extends Trie {
   backoffs: Float32Array;
 }
 
-export function putNgrams(workspace: TranslationWorkspace, ngrams: Ngrams): Ref<'Ngrams'> {
+export function putNgrams(workspace: LmWorkspace, ngrams: Ngrams): Ref<'Ngrams'> {
   const [trie, suffixes, states] = putTrie(workspace, ngrams);
   const pointer = NgramsStruct.create(workspace, {
     trie,
@@ -70,7 +65,7 @@ export function collectNgrams(entries: Iterable<[ArpaEntry, number]>): Ngrams {
       [probabilities[node], backoffs[node]] = [probability, backoff];
     }
     for (const word of SPECIAL_WORDS.keys())
-      if (Number.isNaN(probabilities[word + 1])) probabilities[word + 1] = NO_CHANCE;
+      if (Number.isNaN(probabilities[word + 1])) probabilities[word + 1] = UNKNOWN_LOG_PROBABILITY;
 
     const trie = takeTrie(workspace, table);
     const depths = depthsOf(trie, vocabulary.words.length, 255);

@@ -22,11 +22,11 @@ export class Ngrams {
   /** By node: its longest proper end that is a node, and the state after it. */
   suffixes: Span<i32>;
   states: Span<i32>;
-  /** Recent steps: a state and a word, then the result. */
+  /** A cache of recent steps, two entries each: the state and the word as a key, then the step's result. */
   memo: Span<u64>;
 }
 
-/** A step's result is a log-probability above the next state. */
+/** A step's result has a log-probability in its high 32 bits, and the next state in its low ones. */
 export function probabilityOf(step: u64): f32 {
   return reinterpret<f32>(<u32>(step >> 32));
 }

@@ -2,8 +2,8 @@
 // uniform distribution, as Heafield et al. (2013) estimate it.
 
 import { Span } from '../span';
-import { create, room, zeros } from './host';
-import { Lines, List } from './list';
+import { create, room, zeros } from '../host';
+import { Lines, List } from '../list';
 import { BEGIN, END } from './ngrams';
 import { PairTable, createTrie } from './pair-table';
 
@@ -57,12 +57,12 @@ function findDiscounts(counts: List<i32>, from: i32, to: i32): Span<f64> {
   const seen = zeros<f64>(6);
   for (let node = from; node < to; node++) seen[min(counts[node], 5)] += 1;
   const discounts = zeros<f64>(4);
-  let sound = true;
+  let valid = true;
   for (let k = 1; k <= 3; k++) {
     discounts[k] = k - ((k + 1) * (seen[1] / (seen[1] + 2 * seen[2])) * seen[k + 1]) / seen[k];
-    sound = sound && discounts[k] > 0 && discounts[k] < k;
+    valid = valid && discounts[k] > 0 && discounts[k] < k;
   }
-  for (let k = 1; k <= 3 && !sound; k++) discounts[k] = 0.5 * k;
+  for (let k = 1; k <= 3 && !valid; k++) discounts[k] = 0.5 * k;
   return discounts;
 }
 
@@ -78,7 +78,7 @@ export function estimateNgrams(text: Lines, order: i32): Estimate {
   const probabilities = (estimate.probabilities = room<f32>(trie.size));
   const backoffs = (estimate.backoffs = zeros<f32>(trie.size));
   const totals = zeros<i32>(estimate.firsts[order - 1]);
-  const spared = zeros<f64>(estimate.firsts[order - 1]);
+  const discounted = zeros<f64>(estimate.firsts[order - 1]);
   probabilities[0] = 1 / <f32>(text.vocabulary - 1);
   for (let n = 1; n <= order; n++) {
     const from = estimate.firsts[n - 1];
@@ -86,17 +86,17 @@ export function estimateNgrams(text: Lines, order: i32): Estimate {
     const discounts = findDiscounts(counts, from, to);
     for (let node = from; node < to; node++) {
       totals[trie.first(node)] += counts[node];
-      spared[trie.first(node)] += discounts[min(counts[node], 3)];
+      discounted[trie.first(node)] += discounts[min(counts[node], 3)];
     }
     for (let node = from; node < to; node++) {
       const context = trie.first(node);
-      const lower = spared[context] * probabilities[estimate.suffixes[node]];
+      const lower = discounted[context] * probabilities[estimate.suffixes[node]];
       probabilities[node] = <f32>((counts[node] - discounts[min(counts[node], 3)] + lower) / totals[context]);
     }
   }
   for (let node = 0; node < trie.size; node++) probabilities[node] = Mathf.log10(probabilities[node]);
   for (let node = 1; node < estimate.firsts[order - 1]; node++) {
-    if (totals[node] > 0) backoffs[node] = Mathf.log10(<f32>(spared[node] / totals[node]));
+    if (totals[node] > 0) backoffs[node] = Mathf.log10(<f32>(discounted[node] / totals[node]));
   }
   probabilities[0] = probabilities[BEGIN + 1] = 0;
   return estimate;

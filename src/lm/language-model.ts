@@ -1,15 +1,20 @@
-// A back-off n-gram language model. assembly/translation/ngrams.ts gives the order of its nodes.
+// A back-off n-gram language model. assembly/lm/ngrams.ts gives the order of its nodes.
 
-import { EarshotError } from '../core/errors.js';
-import { checkInteger } from '../core/options.js';
+import { EarshotError, freedError } from '../core/errors.js';
+import { type OptionTypes, checkInteger, checkOptions } from '../core/options.js';
 import { type ArpaEntry, MOST_ORDER, readArpa, writeArpa } from '../formats/models/arpa.js';
 import type { Bytes } from '../core/byte-reader.js';
 import { damagedModel } from '../core/model-file.js';
 import { inPieces } from '../formats/results/tables.js';
 import type { Ref } from '../wasm/struct.js';
-import { EstimateStruct, type TranslationWorkspace, translationModule } from '../wasm/translation.js';
+import {
+  EstimateStruct,
+  type TranslationWorkspace,
+  UNKNOWN,
+  translationModule,
+} from '../wasm/translation.js';
 import { type Ngrams, collectNgrams, putNgrams } from './ngrams.js';
-import { SPECIAL_WORDS, type Tokenised, Vocabulary, encode, putLines, tokensOf } from './text.js';
+import { SPECIAL_WORDS, type Tokenised, Vocabulary, encode, putLines, tokensOf } from './sequences.js';
 import { depthsOf, pathTo, takeTrie } from './trie.js';
 
 export interface Perplexity {
@@ -20,10 +25,18 @@ export interface Perplexity {
   unknown: number;
 }
 
+export interface LanguageModelOptions {
+  /** Words in the longest n-gram. Default 4. */
+  order?: number;
+}
+
+export const LANGUAGE_MODEL_OPTIONS: OptionTypes<LanguageModelOptions> = { order: 'number' };
+
 export class LanguageModel {
   /** The number of n-grams of each order. */
   readonly counts: number[] = [];
-  private placed?: { workspace: TranslationWorkspace; pointer: Ref<'Ngrams'>; vocabulary: Vocabulary };
+  private scorer?: { workspace: TranslationWorkspace; pointer: Ref<'Ngrams'>; vocabulary: Vocabulary };
+  private freed = false;
 
   /** @internal */
   constructor(
@@ -33,20 +46,25 @@ export class LanguageModel {
     const { words, lasts } = ngrams;
     const depths = depthsOf(ngrams, words.length, MOST_ORDER);
     for (let node = 1; node < depths.length; node++) {
-      const sound =
+      const valid =
         node > words.length
           ? depths[node] >= Math.max(2, depths[node - 1])
           : depths[node] === 1 && lasts[node] === node - 1;
-      if (!sound) throw damagedModel('its n-grams are out of order');
+      if (!valid) throw damagedModel('its n-grams are out of order');
       this.counts[depths[node] - 1] = (this.counts[depths[node] - 1] ?? 0) + 1;
     }
     if (words.length < SPECIAL_WORDS.length || this.counts[0] !== words.length)
       throw damagedModel('it lacks unigrams');
   }
 
-  /** Interpolated modified Kneser-Ney, of order 4 by default. */
-  static train(lines: Tokenised, { order = 4 }: { order?: number } = {}): LanguageModel {
-    checkInteger('order', order, 1, MOST_ORDER);
+  /** Interpolated modified Kneser-Ney. */
+  static train(lines: Tokenised, options: LanguageModelOptions = {}): LanguageModel {
+    const order = checkInteger(
+      'order',
+      checkOptions(options, LANGUAGE_MODEL_OPTIONS).order ?? 4,
+      1,
+      MOST_ORDER,
+    );
     const text = encode(tokensOf('the text', lines));
     if (text.starts.length === 1) throw new EarshotError('the text has no lines; give at least one');
     return translationModule().borrow((workspace) => {
@@ -80,18 +98,19 @@ export class LanguageModel {
 
   /** For each token and then for the sentence's end, its log-probability to base 10. */
   score(line: string | readonly string[]): number[] {
-    if (!this.placed) {
+    if (this.freed) throw freedError('language model');
+    if (!this.scorer) {
       const workspace = translationModule().acquire(0);
-      this.placed = {
+      this.scorer = {
         workspace,
         pointer: putNgrams(workspace, this.ngrams),
         vocabulary: new Vocabulary(this.ngrams.words),
       };
     }
-    const { workspace, pointer, vocabulary } = this.placed;
+    const { workspace, pointer, vocabulary } = this.scorer;
     const ids = Int32Array.from(
       tokensOf('the line', [line] as Tokenised)[0],
-      (token) => vocabulary.find(token) ?? 0,
+      (token) => vocabulary.find(token) ?? UNKNOWN,
     );
     const mark = workspace.top;
     const scores = workspace.allocate(4 * ids.length + 4);
@@ -106,7 +125,7 @@ export class LanguageModel {
       for (const [at, score] of this.score(line).entries()) {
         tokens++;
         all += score;
-        if (at < line.length && this.placed!.vocabulary.find(line[at]) === undefined) unknown++;
+        if (at < line.length && this.scorer!.vocabulary.find(line[at]) === undefined) unknown++;
         else known += score;
       }
     }
@@ -116,5 +135,15 @@ export class LanguageModel {
       tokens,
       unknown,
     };
+  }
+
+  /** Gives back the memory that scoring took. A decoder has its own copy of the model, and goes on working. */
+  free(): void {
+    this.scorer?.workspace.release();
+    [this.scorer, this.freed] = [undefined, true];
+  }
+
+  [Symbol.dispose](): void {
+    this.free();
   }
 }

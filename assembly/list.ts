@@ -1,4 +1,4 @@
-import { Span } from '../span';
+import { Span } from './span';
 import { create, room } from './host';
 
 /** An array that grows. Growth moves its items. */
