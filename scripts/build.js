@@ -2,11 +2,12 @@
 // Arguments go to the compiler: --debug keeps function names for a profiler.
 
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import asc from 'assemblyscript/asc';
 import { build } from 'esbuild';
 import { writeBindings } from './bindings.js';
+import { licencesOf } from './licences.js';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -98,14 +99,7 @@ const bundles = [
   }),
 ];
 
-const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
-const notices = [...folders].flatMap((folder) =>
-  readdirSync(folder)
-    .filter((name) => /^(licen[cs]e|notice)/i.test(name))
-    .map((name) => `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(`${folder}/${name}`, 'utf8')}`),
-);
-writeFileSync('dist/THIRD-PARTY-LICENSES.txt', notices.join(`\n${'-'.repeat(80)}\n`));
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licencesOf(bundles));
 
 const tsc = fileURLToPath(new URL('bin/tsc', import.meta.resolve('typescript/package.json')));
 execFileSync(process.execPath, [tsc, '--project', 'src/tsconfig.types.json'], { stdio: 'inherit' });

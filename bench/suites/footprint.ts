@@ -26,7 +26,14 @@ async function bundles(): Promise<Table> {
   const rows: Table['rows'] = [];
   for (const [bundle, what] of Object.entries(entries)) {
     const stdin = { contents: `export ${what};`, resolveDir: ROOT };
-    const { outputFiles } = await build({ stdin, bundle: true, minify: true, format: 'esm', write: false });
+    const { outputFiles } = await build({
+      stdin,
+      bundle: true,
+      minify: true,
+      format: 'esm',
+      write: false,
+      logLevel: 'error',
+    });
     rows.push({ bundle, 'gzipped, kB': gzipSync(outputFiles[0].contents).length / 1000 });
   }
   return { title: 'Bundles, with their WebAssembly', rows };

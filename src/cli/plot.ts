@@ -101,10 +101,11 @@ const tsne: Draw = (plots, path, options) => {
       toProbabilities(matrix, options.input),
       Int32Array.from(frames, ({ row }) => row),
     );
+    const { title, points, perplexity, seed } = options;
     return plots.tsnePlot(
       rows,
       frames.map(({ label }) => label),
-      options,
+      { title, points, perplexity, seed },
     );
   });
 };
@@ -123,13 +124,15 @@ const confusion: Draw = (plots, path, options) => {
     const truth = encodeLabels(labels, given.length);
     const classes = matchClasses(truth.classes, predicted.classes, 0);
     const predictions = Array.from(predicted.codes, (code) => predicted.classes[code]);
-    return plots.confusionPlot(confusionOf(predicted.classes, { ...truth, classes }, predictions), options);
+    return plots.confusionPlot(confusionOf(predicted.classes, { ...truth, classes }, predictions), {
+      title: options.title,
+    });
   });
 };
 
 const buckets: Draw = (plots, path, options) => {
   const { bucketSizes } = loadIndex(path);
-  return within(displayName(path), () => plots.bucketPlot(bucketSizes, options));
+  return within(displayName(path), () => plots.bucketPlot(bucketSizes, { title: options.title }));
 };
 
 function parseFrames(text: string): RowRange {

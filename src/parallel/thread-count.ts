@@ -1,5 +1,6 @@
 // How many threads a job should use. Nothing here loads the pool, which a job on one thread can do without.
 
+import { threadsThatFit } from '../core/address-space.js';
 import { type OptionTypes, checkInteger } from '../core/options.js';
 import type { PosteriorIndex } from '../search/posterior-index.js';
 import type { Mode } from '../search/searcher.js';
@@ -20,7 +21,7 @@ export function threadCount(asked: number | undefined, useful = MOST_THREADS): n
   const cores =
     globalThis.process?.getBuiltinModule?.('node:os').availableParallelism() ?? navigator.hardwareConcurrency;
   const usual = Math.max(1, Math.min(cores || 1, Math.floor(useful), MOST_THREADS));
-  return checkInteger('threads', asked ?? usual, 1, MOST_THREADS);
+  return Math.min(checkInteger('threads', asked ?? usual, 1, MOST_THREADS), threadsThatFit());
 }
 
 /** The fewest queries that repay a message. Their cost is put in the values that a scan of every row would compare. */

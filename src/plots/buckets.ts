@@ -1,10 +1,12 @@
 import * as Plot from '@observablehq/plot';
 import { EarshotError } from '../core/errors.js';
-import type { PlotOptions } from './options.js';
+import { checkOptions, option } from '../core/options.js';
+import { PLOT_OPTIONS, type PlotOptions } from './options.js';
 import { PALETTE, render } from './svg.js';
 
 /** Takes an index's `bucketSizes`, and draws them largest first, a line for each number of bits. */
 export function bucketPlot(bucketSizes: readonly (readonly number[])[], options: PlotOptions = {}): string {
+  checkOptions(options, PLOT_OPTIONS);
   const points = bucketSizes.flatMap((sizes, level) =>
     sizes
       .toSorted((a, b) => b - a)
@@ -13,9 +15,7 @@ export function bucketPlot(bucketSizes: readonly (readonly number[])[], options:
       .filter(({ size }, i, all) => size !== all[i - 1]?.size || size !== all[i + 1]?.size),
   );
   if (points.length === 0)
-    throw new EarshotError(
-      'the model keeps no bucket; build it with a smaller minBucketSize (--min-bucket-size)',
-    );
+    throw new EarshotError(`the model keeps no bucket; build it with a smaller ${option('minBucketSize')}`);
   const colour = ({ level }: { level: number }): string => PALETTE[level];
   const line = { x: 'rank', y: 'size', z: 'level' };
   const panel: Plot.PlotOptions = {

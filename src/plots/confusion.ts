@@ -1,7 +1,8 @@
 import * as Plot from '@observablehq/plot';
 import { EarshotError } from '../core/errors.js';
+import { checkOptions } from '../core/options.js';
 import type { Confusion } from '../classify/evaluation.js';
-import type { PlotOptions } from './options.js';
+import { PLOT_OPTIONS, type PlotOptions } from './options.js';
 import { FAINT, INK, SHADES, colourBar, render, shortName, widthOf } from './svg.js';
 
 const MOST_LABELS = 150;
@@ -10,9 +11,11 @@ const NUMBERED = 14;
 
 /** True labels down the side, predicted ones along the bottom, shaded by their share of the true label's rows. */
 export function confusionPlot({ labels, counts }: Confusion, options: PlotOptions = {}): string {
+  checkOptions(options, PLOT_OPTIONS);
   if (labels.length < 1 || labels.length > MOST_LABELS)
     throw new EarshotError(
       `a confusion plot shows 1 to ${MOST_LABELS} labels, not ${labels.length}; write the matrix as a table`,
+      { code: labels.length < 1 ? 'INVALID_INPUT' : 'LIMIT_EXCEEDED' },
     );
   const names = labels.map(shortName);
   const cells = counts.flatMap((row, y) => {

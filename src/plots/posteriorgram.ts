@@ -1,9 +1,10 @@
-// Posteriors over time beside their keys: the paper's Figures 1 and 2.
+// Posteriors over time beside their hash keys, as in Figures 1 and 2 of the hashing paper (Asaei et al.).
 
 import * as Plot from '@observablehq/plot';
 import { EarshotError, formatCount } from '../core/errors.js';
+import { checkInteger, checkOptions, invalidOption, option } from '../core/options.js';
 import type { Quantized, Segment } from '../core/types.js';
-import type { PlotOptions } from './options.js';
+import { PLOT_OPTIONS, type PlotOptions } from './options.js';
 import { CHARACTER, FAINT, SHADES, colourBar, render, shortName, widthOf } from './svg.js';
 
 const MOST_FRAMES = 5000;
@@ -15,10 +16,11 @@ const STEPS = 25;
 export interface PosteriorgramOptions extends PlotOptions {
   /** The number of the first frame. Default 0. */
   firstFrame?: number;
-  /** Marked along the top, in the same numbers. */
+  /** Marked along the top. Their frames are numbered as `firstFrame` is. */
   segments?: readonly Segment[];
 }
 
+/** Consecutive frames in which one class has one shade. `place` is the class's row in the panel. */
 interface Run {
   start: number;
   end: number;
@@ -55,14 +57,19 @@ function runsOf(
 
 /** Takes the result of `quantize`. */
 export function posteriorgramPlot(quantized: Quantized, options: PosteriorgramOptions = {}): string {
+  checkOptions(options, { ...PLOT_OPTIONS, firstFrame: 'number', segments: 'object' });
+  if (options.segments && !Array.isArray(options.segments))
+    throw invalidOption(`${option('segments')} must be an array of { start, end, label }`);
+  const first = checkInteger(option('firstFrame'), options.firstFrame ?? 0, 0, Number.MAX_SAFE_INTEGER);
   const { posteriors, levels, bits } = quantized;
   const { data, dim, columns } = posteriors;
   const frames = data.length / dim;
   if (frames < 1 || frames > MOST_FRAMES)
     throw new EarshotError(
       `a posteriorgram shows 1 to ${formatCount(MOST_FRAMES)} frames, not ${formatCount(frames)}; choose some`,
+      { code: frames < 1 ? 'INVALID_INPUT' : 'LIMIT_EXCEEDED' },
     );
-  const [first, last] = [options.firstFrame ?? 0, (options.firstFrame ?? 0) + frames];
+  const last = first + frames;
   const classes = shownClasses(quantized);
   const names = classes.map((c) => shortName(columns?.[c] ?? c));
   const segments = (options.segments ?? [])

@@ -1,11 +1,11 @@
-// Rows in two dimensions, coloured by label: the paper's Figure 3.
+// Rows in two dimensions, coloured by label, as in Figure 3 of the hashing paper (Asaei et al.).
 
 import * as Plot from '@observablehq/plot';
 import { TSNE } from '@saehrimnir/druidjs';
 import { EarshotError, formatCount } from '../core/errors.js';
-import { checkInteger } from '../core/options.js';
+import { checkInteger, checkOptions, option } from '../core/options.js';
 import type { Label, Matrix } from '../core/types.js';
-import type { PlotOptions } from './options.js';
+import { PLOT_OPTIONS, type PlotOptions } from './options.js';
 import { FAINT, PALETTE, render, shortName, widthOf } from './svg.js';
 
 /** Time grows with the square of the points. */
@@ -14,21 +14,23 @@ const ITERATIONS = 500;
 const SIZE = 560;
 
 export interface TsneOptions extends PlotOptions {
-  /** Rows to draw, evenly spaced. Default 900, as in the paper. */
+  /** Rows to draw, evenly spaced. Default 900, as in the hashing paper. */
   points?: number;
   /** Default 30. */
   perplexity?: number;
+  /** For the starting layout. Default 1. */
   seed?: number;
 }
 
 /** Rows are compared by cosine. The same input and seed give the same picture. */
 export function tsnePlot({ data, dim }: Matrix, labels: ArrayLike<Label>, options: TsneOptions = {}): string {
+  checkOptions(options, { ...PLOT_OPTIONS, points: 'number', perplexity: 'number', seed: 'number' });
   const rows = data.length / dim;
   if (labels.length !== rows)
     throw new EarshotError(
       `there are ${formatCount(labels.length)} labels for ${formatCount(rows)} rows; give one for each`,
     );
-  const count = Math.min(rows, checkInteger('points', options.points ?? 900, 4, MOST_POINTS));
+  const count = Math.min(rows, checkInteger(option('points'), options.points ?? 900, 4, MOST_POINTS));
   if (count < 4) throw new EarshotError(`t-SNE needs 4 rows or more, not ${count}`);
   const taken = Array.from({ length: count }, (_, i) => Math.floor(((i + 0.5) * rows) / count));
   const units = taken.map((row) => {
@@ -38,7 +40,10 @@ export function tsnePlot({ data, dim }: Matrix, labels: ArrayLike<Label>, option
       throw new EarshotError(`row ${row} is all zeros or not finite; remove it`);
     return values.map((value) => value / length);
   });
-  const perplexity = Math.min(checkInteger('perplexity', options.perplexity ?? 30, 1, 1000), (count - 1) / 3);
+  const perplexity = Math.min(
+    checkInteger(option('perplexity'), options.perplexity ?? 30, 1, 1000),
+    (count - 1) / 3,
+  );
   const places = new TSNE(units, { perplexity, seed: options.seed ?? 1 }).transform(ITERATIONS);
 
   const sizes = new Map<Label, number>();
@@ -51,9 +56,9 @@ export function tsnePlot({ data, dim }: Matrix, labels: ArrayLike<Label>, option
   }));
   const colour = ({ rank }: { rank: number }): string => PALETTE[rank % PALETTE.length];
   const nameOf = ({ rank }: { rank: number }): string => shortName(classes[rank]);
-  const keyed = classes.length <= PALETTE.length;
+  const hasLegend = classes.length <= PALETTE.length;
   // With more labels than colours, each is named where its points lie thickest.
-  const centres = classes.slice(0, keyed ? 0 : 60).map((_, rank) => {
+  const centres = classes.slice(0, hasLegend ? 0 : 60).map((_, rank) => {
     const own = points.filter((point) => point.rank === rank);
     const spread = own.map((a) =>
       own.reduce((sum, b) => sum + Math.sqrt(Math.hypot(a.x - b.x, a.y - b.y)), 0),
@@ -68,7 +73,7 @@ export function tsnePlot({ data, dim }: Matrix, labels: ArrayLike<Label>, option
     axis: null,
     marks: [
       Plot.frame({ stroke: FAINT }),
-      Plot.dot(points, { x: 'x', y: 'y', fill: colour, r: 2.6, fillOpacity: keyed ? 0.75 : 0.55 }),
+      Plot.dot(points, { x: 'x', y: 'y', fill: colour, r: 2.6, fillOpacity: hasLegend ? 0.75 : 0.55 }),
       Plot.text(centres, {
         x: 'x',
         y: 'y',
@@ -94,5 +99,5 @@ export function tsnePlot({ data, dim }: Matrix, labels: ArrayLike<Label>, option
       Plot.text(entries, { y: 'rank', frameAnchor: 'left', dx: 16, text: 'text' }),
     ],
   };
-  return render('t-SNE of posteriors, coloured by label', keyed ? [scatter, legend] : [scatter], options);
+  return render('t-SNE of posteriors, coloured by label', hasLegend ? [scatter, legend] : [scatter], options);
 }

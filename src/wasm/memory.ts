@@ -27,11 +27,14 @@ function sharedMaximum(bytes: number): number {
 }
 
 /** What to do when a limit on address space leaves no room, or undefined if there is no such limit. */
-export function addressLimitError(): EarshotError | undefined {
+export function addressLimitError(failed: 'create' | 'grow'): EarshotError | undefined {
   if (addressLimit() === Infinity) return undefined;
-  const mend = hasNoGuardPages()
-    ? 'raise it, split the input, or use fewer threads'
-    : `start Node with ${NO_GUARD_PAGES}, or put that in NODE_OPTIONS`;
+  // A worker cannot see the flags that its process was started with.
+  const { isMainThread } = process.getBuiltinModule('node:worker_threads');
+  const mend =
+    failed === 'grow' || !isMainThread || hasNoGuardPages()
+      ? 'raise it, split the input, or use fewer threads'
+      : `start Node with ${NO_GUARD_PAGES}, or put that in NODE_OPTIONS`;
   return new EarshotError(
     `the limit of ${formatBytes(addressLimit())} on address space (ulimit -v) leaves too little for WebAssembly memory; ${mend}`,
     { code: 'OUT_OF_MEMORY' },
@@ -75,7 +78,7 @@ export function createMemory(bytes: number, shared: boolean): SizedMemory {
     } catch (cause) {
       if (wanted === Infinity || wanted <= least)
         throw (
-          addressLimitError() ??
+          addressLimitError('create') ??
           new EarshotError(
             'no more WebAssembly memory can be had; call free() on models that are no longer used',
             {

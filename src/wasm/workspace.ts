@@ -85,7 +85,8 @@ export class Workspace<Kernels> {
       this.memory.grow(Math.ceil((Math.max(end, ahead) - this.byteLength) / PAGE));
     } catch {
       throw (
-        (end < MOST_BYTES && addressLimitError()) || outOfMemory('one WebAssembly memory for this job', end)
+        (end < MOST_BYTES && addressLimitError('grow')) ||
+        outOfMemory('one WebAssembly memory for this job', end)
       );
     }
     this.refresh();

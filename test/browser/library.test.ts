@@ -62,3 +62,14 @@ test('a page cuts and scores text as Node does', async () => {
   ]);
   expect(cut.errors).toBe(1);
 });
+
+test('a policy that forbids compiling gives one clear error', async () => {
+  const { page, close } = await openLibraryPage(browser, { 'Content-Security-Policy': "script-src 'self'" });
+  // Code that the test driver evaluates is exempt from the policy until it returns.
+  const error = await page.evaluate(`new Promise((resolve) => setTimeout(() => {
+    try { resolve(earshot.PosteriorIndex.build([[1, 0]]).size); }
+    catch ({ code, message }) { resolve({ code, message }); }
+  }))`);
+  close();
+  expect(error).toEqual({ code: 'UNSUPPORTED', message: expect.stringContaining("'wasm-unsafe-eval'") });
+});

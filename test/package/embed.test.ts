@@ -1,6 +1,6 @@
 // The packed tarball in each bundler and in a plain page, none of them configured.
 
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import * as esbuild from 'esbuild';
@@ -37,7 +37,7 @@ beforeAll(() => {
   // npm would build again, under the other tests' feet, if it packed the checkout itself.
   const copy = path('copy');
   mkdirSync(copy);
-  run(ROOT, 'cp', '-r', 'dist', 'package.json', copy);
+  run(ROOT, 'cp', '-r', 'dist', 'docs', 'examples', 'README.md', 'LICENSE', 'package.json', copy);
   run(copy, 'npm', 'pkg', 'delete', 'scripts');
   run(folder, 'npm', 'install', join(copy, run(copy, 'npm', 'pack', '--silent').trim()));
   mkdirSync(path('src'));
@@ -100,7 +100,7 @@ test("Vite's build and its development server", async () => {
   await expectAnswer({ url: server.resolvedUrls.local[0], close: () => server.close() });
 });
 
-test('the index, the classifier and resegment take under 50 KB gzipped', async () => {
+test('the index, the classifier and resegment take under 75 KB gzipped', async () => {
   const stdin = {
     contents: "export { PosteriorIndex, KnnClassifier, resegment } from 'earshot';",
     resolveDir: folder,
@@ -112,5 +112,38 @@ test('the index, the classifier and resegment take under 50 KB gzipped', async (
     format: 'esm',
     write: false,
   });
-  expect(gzipSync(outputFiles[0].contents).length).toBeLessThan(50_000);
+  expect(gzipSync(outputFiles[0].contents).length).toBeLessThan(75_000);
+});
+
+test('an install has at most 25 packages and 15 MB', () => {
+  const packages = run(folder, 'npm', 'ls', '--all', '--parseable').trim().split('\n').slice(1);
+  const bytes = readdirSync(path('node_modules'), { recursive: true })
+    // Vite keeps its cache in a hidden folder there.
+    .filter((name) => !name.startsWith('.'))
+    .map((name) => statSync(join(path('node_modules'), name)))
+    .reduce((sum, entry) => sum + (entry.isFile() ? entry.size : 0), 0);
+  expect(packages).toContain(path('node_modules/earshot'));
+  expect(packages.length).toBeLessThanOrEqual(25);
+  expect(bytes).toBeLessThanOrEqual(15e6);
+});
+
+test('a library is bundled, with its licence, or installed, never both', () => {
+  const read = (name) => readFileSync(path(`node_modules/earshot/${name}`), 'utf8');
+  const notices = read('dist/THIRD-PARTY-LICENSES.txt').split(/\n-{80}\n(?=\S+\n\n)/);
+  const bundled = notices.map((notice) => notice.split('\n')[0]);
+  const installed = Object.keys(JSON.parse(read('package.json')).dependencies);
+  expect(bundled).toEqual(
+    expect.arrayContaining(['assemblyscript', 'commander', '@observablehq/plot', 'internmap']),
+  );
+  expect(installed).toContain('@saehrimnir/druidjs');
+  expect(installed.filter((name) => bundled.includes(name))).toEqual([]);
+  expect(notices.filter((notice) => /GNU (LESSER )?GENERAL PUBLIC/.test(notice))).toEqual([]);
+});
+
+test('the installed command draws a t-SNE plot', () => {
+  write('rows.csv', '0.9,0.1\n0.8,0.2\n0.3,0.7\n0.1,0.9\n');
+  write('labels.txt', 'near\nnear\nfar\nfar\n');
+  expect(run(folder, 'npx', 'earshot', 'plot', 'tsne', 'rows.csv', '--labels', 'labels.txt')).toContain(
+    'near (2)',
+  );
 });

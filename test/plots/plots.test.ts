@@ -63,3 +63,20 @@ test('markup in labels and titles stays text', () => {
     expect(elements(svg, 'text').map(DomUtils.textContent)).toContain(HOSTILE[0]);
   }
 });
+
+test('a wrong option and too much input each have their code', () => {
+  const rows = rowsFrom(4, 2, (row, c) => 1 + row * c);
+  const one = quantize([[1, 0]]);
+  const many = Array.from({ length: 151 }, (_, i) => i);
+  for (const [draw, code, message] of [
+    [() => bucketPlot([[5]], { titel: 'a' }), 'INVALID_OPTION', /no option "titel"/],
+    [() => confusionPlot({ labels: ['a'], counts: [[1]] }, { title: 1 }), 'INVALID_OPTION', /`title`/],
+    [() => tsnePlot(rows, [1, 1, 2, 2], { seed: '1' }), 'INVALID_OPTION', /`seed`/],
+    [() => tsnePlot(rows, [1, 1, 2, 2], { points: 3 }), 'INVALID_OPTION', /`points`/],
+    [() => posteriorgramPlot(one, { firstFrame: 0.5 }), 'INVALID_OPTION', /`firstFrame`/],
+    [() => posteriorgramPlot(one, { segments: { start: 0, end: 1 } }), 'INVALID_OPTION', /`segments`/],
+    [() => posteriorgramPlot(quantize(rowsFrom(5001, 2, () => 0.5))), 'LIMIT_EXCEEDED', /5,000 frames/],
+    [() => confusionPlot({ labels: many, counts: [] }), 'LIMIT_EXCEEDED', /150 labels/],
+  ])
+    expect(draw).toThrow(expect.objectContaining({ code, message: expect.stringMatching(message) }));
+});
