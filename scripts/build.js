@@ -61,10 +61,20 @@ async function compile(name, target) {
   return binary.toString('base64');
 }
 
+/** The two builds differ only in how they import memory, near the start, so the rest is stored once. */
+function withCommonEnd(unshared, shared) {
+  let length = 0;
+  while (length < unshared.length && unshared.at(-1 - length) === shared.at(-1 - length)) length++;
+  const start = (text) => text.slice(0, text.length - length);
+  return { unshared: start(unshared), shared: start(shared), end: unshared.slice(unshared.length - length) };
+}
+
 for (const name of MODULES) {
   const unshared = await compile(name, 'unshared');
-  const shared = SHARED.includes(name) ? await compile(name, 'shared') : undefined;
-  embed('src/wasm/binaries', name, 'binary', { unshared, shared });
+  const binary = SHARED.includes(name)
+    ? withCommonEnd(unshared, await compile(name, 'shared'))
+    : { unshared };
+  embed('src/wasm/binaries', name, 'binary', binary);
 }
 
 for (const [name, entry] of Object.entries(WORKERS)) {

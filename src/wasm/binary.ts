@@ -5,6 +5,8 @@ export interface Binary {
   unshared: string;
   /** Only for kernels that workers run in another thread's memory. */
   shared?: string;
+  /** The end that both builds have in common, which follows either. */
+  end?: string;
 }
 
 /** The smallest module: the magic number and the version. */
@@ -18,8 +20,8 @@ function mayCompile(): boolean {
   }
 }
 
-export function compile(base64: string): WebAssembly.Module {
-  const text = atob(base64);
+export function compile(binary: Binary, kind: 'shared' | 'unshared'): WebAssembly.Module {
+  const text = atob(binary[kind] + (binary.end ?? ''));
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = text.charCodeAt(at);
   try {

@@ -153,7 +153,7 @@ export class KernelModule<Kernels> {
 
   compiled(shared: boolean): WebAssembly.Module {
     const kind = shared ? 'shared' : 'unshared';
-    return (this.modules[kind] ??= compile(this.binary[kind]!));
+    return (this.modules[kind] ??= compile(this.binary, kind));
   }
 
   /**
