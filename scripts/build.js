@@ -33,7 +33,7 @@ const common = {
   alias: { fflate: 'fflate/browser', canvas: './node_modules/linkedom/commonjs/canvas-shim.cjs' },
   // A library is either installed, as a dependency, or bundled, as a devDependency. DruidJS is LGPL, and must stay
   // replaceable.
-  external: ['node:*', ...Object.keys(manifest.dependencies)],
+  external: ['node:*', '#plot-libraries', ...Object.keys(manifest.dependencies)],
   banner: { js: DISPOSE },
 };
 
@@ -90,6 +90,7 @@ for (const [name, entry] of Object.entries(WORKERS)) {
 rmSync('dist', { recursive: true, force: true });
 const modules = { ...common, splitting: true, format: 'esm', outdir: 'dist' };
 const bundles = [
+  await build({ ...modules, entryPoints: { 'plot-libraries': 'src/plots/libraries.ts' }, minify: true }),
   await build({
     ...modules,
     entryPoints: Object.fromEntries(

@@ -1,4 +1,4 @@
-import * as Plot from '@observablehq/plot';
+import * as Plot from '#plot-libraries';
 import { EarshotError } from '../core/errors.js';
 import { checkOptions, option } from '../core/options.js';
 import { PLOT_OPTIONS, type PlotOptions } from './options.js';

@@ -1,4 +1,4 @@
-import * as Plot from '@observablehq/plot';
+import * as Plot from '#plot-libraries';
 import { EarshotError } from '../core/errors.js';
 import { checkOptions } from '../core/options.js';
 import type { Confusion } from '../classify/evaluation.js';

@@ -1,6 +1,6 @@
 // Posteriors over time beside their hash keys, as in Figures 1 and 2 of the hashing paper (Asaei et al.).
 
-import * as Plot from '@observablehq/plot';
+import * as Plot from '#plot-libraries';
 import { EarshotError, formatCount } from '../core/errors.js';
 import { checkInteger, checkOptions, invalidOption, option } from '../core/options.js';
 import type { Quantized, Segment } from '../core/types.js';

@@ -1,7 +1,7 @@
 // Observable Plot, drawing into a document of its own, so that Node, pages and workers get the same text.
 
-import * as Plot from '@observablehq/plot';
-import { DOMParser } from 'linkedom';
+import * as Plot from '#plot-libraries';
+import { DOMParser } from '#plot-libraries';
 import type { PlotOptions } from './options.js';
 
 export const INK = '#1b1e23';

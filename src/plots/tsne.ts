@@ -1,6 +1,6 @@
 // Rows in two dimensions, coloured by label, as in Figure 3 of the hashing paper (Asaei et al.).
 
-import * as Plot from '@observablehq/plot';
+import * as Plot from '#plot-libraries';
 import { TSNE } from '@saehrimnir/druidjs';
 import { EarshotError, formatCount } from '../core/errors.js';
 import { checkInteger, checkOptions, option } from '../core/options.js';
