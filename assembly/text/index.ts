@@ -23,4 +23,4 @@ export {
 } from './split';
 export { RECORD_BYTES, STRIP_ROWS, advanceStrip, recordStrip } from './strip';
 export { countTerEdits } from '../metrics/ter';
-export { readCuts, walkStrip } from './walk';
+export { COLUMN, DISTANCE, LINK, SENTENCE_ENDS, readCuts, walkStrip } from './walk';

@@ -1,12 +1,17 @@
 // Walks back through a recorded strip along every best path at once.
 //
-// A frontier lists the cells of one row that lie on a best path, rightmost first. A cell is four i32: its
-// column, its distance, the cuts after it that follow a sentence's end, and its link to the next cut.
-// Where paths meet, more such cuts win, then the lower link, which is the later cut.
+// A frontier lists the cells of one row that lie on a best path, rightmost first. A cell is one vector.
+// Where paths meet, the one with more cuts at sentence ends wins, then the lower link, which is the later cut.
 
 import { Span } from '../span';
 import { stepAt } from './row';
 import { RECORD_BYTES, Strip, laneOffset } from './strip';
+
+/** The lanes of a cell: its column and edit distance, the cuts after it that follow a sentence's end, and the next cut's place in the log. */
+export const COLUMN: u8 = 0;
+export const DISTANCE: u8 = 1;
+export const SENTENCE_ENDS: u8 = 2;
+export const LINK: u8 = 3;
 
 const VP: usize = 0;
 const NOT_HP: usize = 32;
@@ -29,13 +34,18 @@ export class Frontier {
   logged: i32;
 }
 
+/** What a step back takes from a cell. */
+function stepBack(columns: i32, distance: i32): v128 {
+  return i32x4.replace_lane(i32x4.replace_lane(i32x4.splat(0), COLUMN, columns), DISTANCE, distance);
+}
+
 function columnOf(cell: v128): i32 {
-  return i32x4.extract_lane(cell, 0);
+  return i32x4.extract_lane(cell, COLUMN);
 }
 
 function better(a: v128, b: v128): v128 {
-  const lead = i32x4.extract_lane(b, 2) - i32x4.extract_lane(a, 2);
-  return lead > 0 || (lead == 0 && i32x4.extract_lane(b, 3) < i32x4.extract_lane(a, 3)) ? b : a;
+  const lead = i32x4.extract_lane(b, SENTENCE_ENDS) - i32x4.extract_lane(a, SENTENCE_ENDS);
+  return lead > 0 || (lead == 0 && i32x4.extract_lane(b, LINK) < i32x4.extract_lane(a, LINK)) ? b : a;
 }
 
 function append(cells: Span<v128>, count: i32, width: i32, cell: v128): i32 {
@@ -69,18 +79,18 @@ function follow(strip: Strip, frontier: Frontier, row: i32, climbing: bool, part
     if (!climbing) count = append(out, count, width, cell);
     else {
       const deleted = !inside || (bitsAt(strip, row, column, VP) & 1) != 0;
-      if (deleted) count = append(out, count, width, i32x4.sub(cell, i32x4(0, 1, 0, 0)));
+      if (deleted) count = append(out, count, width, i32x4.sub(cell, stepBack(0, 1)));
       const same = inside && strip.reference[row - 1] == strip.hypothesis[column - 1];
-      if (same) count = append(out, count, width, i32x4.sub(cell, i32x4(1, 0, 0, 0)));
+      if (same) count = append(out, count, width, i32x4.sub(cell, stepBack(1, 0)));
       else if (inside && !(bitsAt(strip, row, column, D0) & 1))
-        count = append(out, count, width, i32x4.sub(cell, i32x4(1, 1, 0, 0)));
+        count = append(out, count, width, i32x4.sub(cell, stepBack(1, 1)));
       if (width == 1) partners[row - 1] = deleted ? -1 : column - 1;
     }
     if (count == width) break;
     const inserted =
       inside && (row == 0 ? stepAt(strip.steps, column) == 1 : !(bitsAt(strip, row, column, NOT_HP) & 1));
     if (inserted) {
-      cell = i32x4.sub(cell, i32x4(1, 1, 0, 0));
+      cell = i32x4.sub(cell, stepBack(1, 1));
       if (next < frontier.count && columnOf(cells[next]) == column - 1) cell = better(cell, cells[next++]);
     } else if (next < frontier.count) cell = cells[next++];
     else break;
@@ -99,7 +109,7 @@ function slide(strip: Strip, frontier: Frontier, from: i32, to: i32, partners: S
     if ((bitsAt(strip, row, column, VP) | ~bitsAt(strip, row, column, NOT_HP)) & 1) break;
     partners[row - 1] = --column;
   }
-  frontier.cells[0] = i32x4.replace_lane(frontier.cells[0], 0, column);
+  frontier.cells[0] = i32x4.replace_lane(frontier.cells[0], COLUMN, column);
   return row;
 }
 
@@ -118,7 +128,11 @@ function cut(strip: Strip, frontier: Frontier, row: i32): void {
     const cell = frontier.cells[i];
     const reward = columnOf(cell) > 0 ? <i32>frontier.finals[columnOf(cell) - 1] : 0;
     frontier.log[frontier.logged] = cell;
-    frontier.cells[i] = i32x4.replace_lane(i32x4.add(cell, i32x4(0, 0, reward, 0)), 3, frontier.logged++);
+    frontier.cells[i] = i32x4.replace_lane(
+      i32x4.add(cell, i32x4.replace_lane(i32x4.splat(0), SENTENCE_ENDS, reward)),
+      LINK,
+      frontier.logged++,
+    );
   }
 }
 
@@ -145,7 +159,7 @@ export function readCuts(frontier: Frontier, link: i32, columns: Span<i32>, valu
   for (let i = 0; link >= 0; i++) {
     const cell = frontier.log[link];
     columns[i] = columnOf(cell);
-    values[i] = i32x4.extract_lane(cell, 1);
-    link = i32x4.extract_lane(cell, 3);
+    values[i] = i32x4.extract_lane(cell, DISTANCE);
+    link = i32x4.extract_lane(cell, LINK);
   }
 }

@@ -72,9 +72,9 @@ export class Aligner {
       if (found === bound) break;
       bound = Math.min(bound, found);
     }
-    const end: Cell = [columns, bound, 0, -1];
+    const end: Cell = { column: columns, distance: bound, sentenceEnds: 0, link: -1 };
     const cells = this.trace(stages, [end], true);
-    return { distance: end[1], cells };
+    return { distance: end.distance, cells };
   }
 
   /** The cost of some path. Where little matches, rows are flat and the beam is no saving, so it gives up. */
@@ -114,12 +114,12 @@ export class Aligner {
     let low = -Infinity;
     let high = -Infinity;
     for (const cell of cells) {
-      low = Math.max(low, cell[1] - cell[0]);
-      high = Math.max(high, cell[1] + cell[0]);
+      low = Math.max(low, cell.distance - cell.column);
+      high = Math.max(high, cell.distance + cell.column);
     }
     const fewest = wordsLeft(stages, Math.min);
     const most = wordsLeft(stages, Math.max);
-    band.limit = cells[0][0];
+    band.limit = cells[0].column;
     band.trim(low + most[0], high - fewest[0]);
     const mark = band.workspace.top;
     if (stages.length === 1 && !estimated) cells = this.traceStage(stages[0], cells);
@@ -136,7 +136,7 @@ export class Aligner {
         this.advance(stages[i]);
         band.trim(low + most[i + 1], high - fewest[i + 1]);
       }
-      if (estimated) cells[0][1] = band.rightValue;
+      if (estimated) cells[0].distance = band.rightValue;
       for (let i = checkpoints.length - 1; i >= 0; i--) {
         band.restore(checkpoints[i]);
         cells = this.trace(stages.slice(i * stride, (i + 1) * stride), cells);
@@ -155,14 +155,14 @@ export class Aligner {
     const top = band.save();
     const reached = stage.flatMap((strips) => {
       band.restore(top);
-      band.limit = cells[0][0];
+      band.limit = cells[0].column;
       for (const strip of strips) this.advance(strip);
       band.extendTo(band.limit);
-      const best = cells.filter(([column, value]) => band.valueAt(column) === value);
+      const best = cells.filter(({ column, distance }) => band.valueAt(column) === distance);
       band.restore(top);
       return best.length > 0 ? this.trace(strips, best) : [];
     });
-    reached.sort((a, b) => b[0] - a[0] || compareCells(a, b));
-    return reached.filter((cell, i) => i === 0 || cell[0] !== reached[i - 1][0]);
+    reached.sort((a, b) => b.column - a.column || compareCells(a, b));
+    return reached.filter((cell, i) => i === 0 || cell.column !== reached[i - 1].column);
   }
 }

@@ -1,11 +1,19 @@
 // Walks best paths back through strips, and logs the cuts on them. assembly/text/walk.ts explains the cells.
 
-import { FrontierStruct } from '../wasm/text.js';
+import { COLUMN, DISTANCE, FrontierStruct, LINK, SENTENCE_ENDS } from '../wasm/text.js';
 import type { Ref } from '../wasm/struct.js';
 import type { Pointer } from '../wasm/workspace.js';
 import type { Band } from './band.js';
 
-export type Cell = [column: number, value: number, sentenceEnds: number, link: number];
+/** A cell of the edit-distance matrix that lies on a best path. */
+export interface Cell {
+  column: number;
+  distance: number;
+  /** The cuts after it that follow a sentence's end. */
+  sentenceEnds: number;
+  /** The next cut's place in the log, or -1. */
+  link: number;
+}
 
 /** Tied cells followed in a row. Only text that repeats, or matches nothing, has more. */
 const WIDE = 4096;
@@ -36,7 +44,7 @@ interface Cutting {
 }
 
 export function compareCells(a: Cell, b: Cell): number {
-  return b[2] - a[2] || a[3] - b[3];
+  return b.sentenceEnds - a.sentenceEnds || a.link - b.link;
 }
 
 export class Walker {
@@ -71,17 +79,33 @@ export class Walker {
     const [{ frontier }, { offsets }] = [this, FrontierStruct];
     const [countAt, cellsAt] = [(frontier + offsets.count) >>> 2, (frontier + offsets.cells) >>> 2];
     i32[countAt] = Math.min(cells.length, i32[(frontier + offsets.width) >>> 2]);
-    for (let i = 0; i < i32[countAt]; i++) i32.set(cells[i], (i32[cellsAt] >>> 2) + 4 * i);
+    for (let i = 0; i < i32[countAt]; i++) {
+      const to = (i32[cellsAt] >>> 2) + 4 * i;
+      i32[to + COLUMN] = cells[i].column;
+      i32[to + DISTANCE] = cells[i].distance;
+      i32[to + SENTENCE_ENDS] = cells[i].sentenceEnds;
+      i32[to + LINK] = cells[i].link;
+    }
     kernels.walkStrip(this.band.strip, this.frontier, cuts, cutCount, top, partners);
     const result: Cell[] = [];
     for (let from = i32[cellsAt] >>> 2; result.length < i32[countAt]; from += 4) {
-      result.push([i32[from], i32[from + 1], i32[from + 2], i32[from + 3]]);
+      result.push({
+        column: i32[from + COLUMN],
+        distance: i32[from + DISTANCE],
+        sentenceEnds: i32[from + SENTENCE_ENDS],
+        link: i32[from + LINK],
+      });
     }
     return result;
   }
 
   /** Writes the column and distance of each cut on the best path from the cells of row 0. */
   readCuts(cells: Cell[], columns: Pointer, values: Pointer): void {
-    this.band.workspace.kernels.readCuts(this.frontier, cells.toSorted(compareCells)[0][3], columns, values);
+    this.band.workspace.kernels.readCuts(
+      this.frontier,
+      cells.toSorted(compareCells)[0].link,
+      columns,
+      values,
+    );
   }
 }

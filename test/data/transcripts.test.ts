@@ -81,13 +81,11 @@ test.each(recorded)(
     const input = { hypothesis: SETS[set](hypothesis), reference: references.map(SETS[set]) };
     for (const { metric, score, signature } of scores) {
       const fields = Object.fromEntries(signature.split('|').map((field) => field.split(':')));
-      const options = {
-        lowercase: fields.case === 'lc',
-        caseSensitive: fields.case === 'mixed',
-        tokenize: fields.tok,
-        normalized: fields.norm === 'yes',
-        noPunct: fields.punct === 'no',
+      const own = {
+        BLEU: { tokenize: fields.tok },
+        TER: { normalized: fields.norm === 'yes', noPunct: fields.punct === 'no' },
       };
+      const options = { lowercase: fields.case === 'lc', ...own[metric] };
       expect({ BLEU: bleu, TER: ter, chrF2: chrf }[metric]({ ...input, ...options })).toMatchObject({
         score: expect.closeTo(score, 5),
         signature,
