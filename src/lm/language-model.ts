@@ -1,3 +1,5 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
 // A back-off n-gram language model. assembly/lm/ngrams.ts gives the order of its nodes.
 
 import { EarshotError, freedError } from '../core/errors.js';

@@ -1,3 +1,5 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
 // Training corpora from recogniser output (Peitz et al. 2012, sections 3 and 5.1), built a talk at a time.
 
 import { EarshotError, formatCount, freedError, quote, within } from '../core/errors.js';

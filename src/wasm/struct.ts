@@ -1,3 +1,5 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
 // Reads and writes the kernels' structs by field name. scripts/bindings.js takes their layouts from assembly/.
 
 import type { Pointer, Workspace } from './workspace.js';
