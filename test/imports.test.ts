@@ -18,8 +18,8 @@ const BELOW = {
   translation: ['lm'],
   plots: ['core'],
   parallel: ['translation', 'classify'],
-  node: ['parallel'],
-  cli: ['node', 'plots'],
+  node: ['parallel', 'plots'],
+  cli: ['node'],
 };
 const reaches = (from, to) => from === to || BELOW[from].some((next) => reaches(next, to));
 const folderOf = (file) => file.split('/')[0];

@@ -12,11 +12,11 @@ import { toProbabilities } from '../search/quantize.js';
 import type { Matrix } from '../core/types.js';
 import { addIndexOptions, addSpaceOptions } from './index.js';
 import { MATRIX_FORMATS, examples, jsonOption, kOption } from './options.js';
-import { type PosteriorFileOptions, loadPosteriors } from './posterior-files.js';
-import { checkPaths, formatTable, percent, print, printJson } from './print.js';
+import { type PosteriorFileOptions, loadRows } from '../node/posteriorgram.js';
+import { formatTable, percent, print, printJson } from './print.js';
 import { showProgress } from './progress.js';
 
-interface Options extends FitOptions, PosteriorFileOptions {
+interface Options extends Omit<FitOptions, 'onProgress'>, PosteriorFileOptions {
   k: number;
   labels?: string;
   queryLabels?: string;
@@ -28,12 +28,8 @@ function run(exemplarPath: string, path: string, options: Options): void {
   const { k, input, labels, queryLabels, queryUtterances } = options;
   if (!labels !== !queryLabels)
     throw new EarshotError('accuracy needs both --labels and --query-labels; give both, or neither');
-  checkPaths(
-    [exemplarPath, path, labels, queryLabels, queryUtterances, options.utterances, options.classes],
-    [],
-  );
   const load = (file: string, settings: PosteriorFileOptions): Matrix => {
-    const matrix = loadPosteriors(file, settings);
+    const matrix = loadRows(file, settings).rows;
     return within(displayName(file), () => toProbabilities(matrix, input));
   };
   const exemplars = load(exemplarPath, options);

@@ -1,71 +1,19 @@
-import { basename } from 'node:path';
 import type { Command } from 'commander';
-import { EarshotError } from '../core/errors.js';
-import { corpusPaths, writeCorpus } from '../node/corpus.js';
-import { sealPart } from '../node/shard-record.js';
-import { openTalks } from '../node/talks.js';
-import { CORPUS_KINDS, CorpusBuilder } from '../transcripts/corpus.js';
-import type { StoredCounts } from '../transcripts/corpus-report.js';
+import { type CorpusJobOptions, corpus } from '../node/jobs/corpus.js';
+import { CORPUS_KINDS } from '../transcripts/corpus.js';
 import { MOST_PATHS } from '../transcripts/lattice.js';
 import { reportText } from './corpus-report.js';
-import { examples, integerOption, jsonOption, threadsOption } from './options.js';
-import { checkOverwrites, print, printJson } from './print.js';
-import { showProgress } from './progress.js';
-import { type ShardOptions, jobOf, shardOption } from './shards.js';
-import { type ReadingOptions, addReadingOptions, numberOption, unitOf } from './transcript-files.js';
+import { type Flags, examples, integerOption, jsonOption, shardOption, threadsOption } from './options.js';
+import { print, printJson } from './print.js';
+import { stageProgress } from './progress.js';
+import { addReadingOptions, numberOption } from './transcript-files.js';
 
-interface Options extends ReadingOptions, ShardOptions {
-  asr?: string;
-  transcript?: string;
-  translation?: string;
-  output: string;
-  corpus?: string[];
-  maxWer?: number;
-  jsonl?: boolean;
-  json?: boolean;
-}
-
-async function run(manifest: string | undefined, options: Options): Promise<void> {
-  const { asr, transcript, translation, docidFile } = options;
-  if (manifest && (asr || transcript || translation || docidFile))
-    throw new EarshotError('give a manifest, or --asr and --transcript, but not both');
-  if (options.maxWer! >= 5)
-    throw new EarshotError(`--max-wer is a fraction; write ${options.maxWer}% or ${options.maxWer! / 100}`);
-  const talks = openTalks({
-    ...options,
-    manifest,
-    documentIds: docidFile,
-    asrFormat: options.hypFormat,
-    referenceFormat: options.refFormat,
-  });
-  const settings = {
-    ...options,
-    corpora: options.corpus?.flatMap((names) =>
-      /^all$/i.test(names) ? CorpusBuilder.all(talks.translated) : names.toLowerCase().split(','),
-    ),
-    unit: unitOf(options),
-  };
-  const paths = corpusPaths(talks, options.output, settings).map(({ path }) => path);
-  checkOverwrites([manifest, asr, transcript, translation, docidFile], paths);
-  const { shard } = options;
-  let summary: StoredCounts | undefined;
-  const report = await writeCorpus(talks, options.output, {
-    ...settings,
-    onCounts: shard && ((counts) => (summary = counts)),
-    onProgress: showProgress('Building'),
-  });
-  if (shard) {
-    // Each talk's own files are known by their sizes, since reading them all would undo the gain.
-    const joined = talks.list ? {} : { asr, transcript, translation };
-    const others = { ...options, asr: undefined, transcript: undefined, translation: undefined };
-    const job = { ...jobOf('corpus', others, { ...joined, docidFile }), talks: talks.list?.print };
-    await sealPart(
-      options.output,
-      { kind: 'corpus', shard, job, summary },
-      paths.map((path) => basename(path)),
-    );
-  }
-  if (options.json) printJson(report);
+async function run(
+  manifest: string | undefined,
+  { json, ...options }: Flags<CorpusJobOptions>,
+): Promise<void> {
+  const report = await corpus({ ...options, manifest, onProgress: stageProgress() });
+  if (json) printJson(report);
   else print(reportText(report));
 }
 

@@ -1,42 +1,24 @@
 import type { Command } from 'commander';
-import { EarshotError, formatCount, within } from '../core/errors.js';
-import { displayName } from '../node/input.js';
-import { saveModel } from '../node/models.js';
-import { loadLabels } from '../node/posteriors.js';
-import { type FitOptions, KnnClassifier } from '../classify/classifier.js';
-import { MAX_ROWS } from '../search/description.js';
+import { formatCount } from '../core/errors.js';
 import { MAX_DIM } from '../frames/matrix.js';
-import { PosteriorIndex } from '../search/posterior-index.js';
 import { METRICS } from '../frames/row-buffer.js';
-import { describeModel } from './info.js';
+import { type IndexJobOptions, index } from '../node/jobs/exemplars.js';
 import {
+  type Flags,
   MATRIX_FORMATS,
-  addUtteranceOptions,
+  addReadingFlags,
   addVoteOptions,
   choiceOption,
   contextOption,
   examples,
-  inputOption,
   integerOption,
   jsonOption,
   kOption,
   modeOption,
+  shardOption,
 } from './options.js';
-import { type PosteriorFileOptions, loadPosteriors } from './posterior-files.js';
-import { checkModelPath, checkPaths, print, printJson } from './print.js';
-import { showProgress } from './progress.js';
-import { jobOf, shardOption } from './shards.js';
-
-export interface ExemplarOptions extends PosteriorFileOptions {
-  labels?: string;
-  output: string;
-  json?: boolean;
-}
-
-export function checkExemplarPaths(path: string, options: ExemplarOptions): void {
-  checkModelPath(options.output);
-  checkPaths([path, options.labels, options.utterances, options.classes], [options.output]);
-}
+import { print, printJson, printRead } from './print.js';
+import { stageProgress } from './progress.js';
 
 export function addSpaceOptions(command: Command): Command {
   return command
@@ -50,55 +32,19 @@ export function addExemplarOptions(command: Command): Command {
 
 /** What every command that builds an index takes. */
 export function addIndexOptions(command: Command): Command {
-  return addUtteranceOptions(command)
+  return addReadingFlags(command)
     .argument('<exemplars>', MATRIX_FORMATS)
     .option('--classes <file>', "the columns' names, one a line")
-    .addOption(inputOption('what the values are; probabilities by default'))
-    .addOption(integerOption('--bits <n>', 'bits a class in the finest key', 1, 4).default(2))
-    .addOption(
-      integerOption('--min-bucket-size <n>', "the smallest bucket that the paper's modes search", 1).default(
-        500,
-      ),
-    )
+    .addOption(integerOption('--bits <n>', 'bits a class in the finest key; 2 by default', 1, 4))
+    .addOption(integerOption('--min-bucket-size <n>', 'the smallest bucket that the hashed modes search', 1))
     .addOption(integerOption('--dim <n>', 'the number of classes, for sparse Kaldi posteriors', 2, MAX_DIM));
 }
 
-async function run(path: string, options: FitOptions & ExemplarOptions): Promise<void> {
-  if (!options.labels && (options.k || options.mode || options.weights || options.mix || options.spread)) {
-    throw new EarshotError(
-      '-k, --mode, --weights, --mix and --spread set how a classifier votes; add --labels, or give -k and --mode to `earshot search`',
-    );
-  }
-  checkExemplarPaths(path, options);
-  const { utterances, classes } = options;
-  const job =
-    options.shard &&
-    jobOf('index', options, { exemplars: path, labels: options.labels, utterances, classes });
-  const exemplars = loadPosteriors(path, options);
-  const { firstRow: firstId = 0, totalRows: total = 0 } = exemplars;
-  if (job && (exemplars.data.length === 0 || total > MAX_ROWS)) {
-    const fault =
-      total > MAX_ROWS
-        ? `it has more rows than the ${formatCount(MAX_ROWS)} ids; split it`
-        : 'it has fewer utterances or rows than there are shards; use fewer';
-    throw new EarshotError(`${path}: ${fault}`);
-  }
-  const labels = options.labels && loadLabels(options.labels, exemplars);
-  const settings = {
-    ...options,
-    exemplarShard: job && { ...options.shard!, firstId, total, job },
-    onProgress: showProgress('Indexing'),
-  };
-  const model = within(displayName(path), () =>
-    labels ? KnnClassifier.fit(exemplars, labels, settings) : PosteriorIndex.build(exemplars, settings),
-  );
-  await saveModel(options.output, model);
-  const description = describeModel(model);
-  if (options.json) printJson(description);
-  else
-    print(
-      `Indexed ${formatCount(description.rows)} rows of ${formatCount(description.dim)} classes in ${options.output}`,
-    );
+async function run(path: string, { json, ...options }: Flags<IndexJobOptions>): Promise<void> {
+  const model = await index(path, { ...options, onProgress: stageProgress() });
+  if (json) return printJson(model);
+  print(`Indexed ${formatCount(model.rows)} rows of ${formatCount(model.dim)} classes in ${options.output}`);
+  printRead(model);
 }
 
 export function define(program: Command): void {

@@ -3,6 +3,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { formatCount } from '../core/errors.js';
 import { parseNumber } from '../formats/numbers.js';
+import { MOST_SHARDS } from '../node/shards.js';
 import { MOST_THREADS } from '../parallel/thread-count.js';
 import { type Context, toOffsets } from '../frames/context.js';
 import { MAX_K } from '../search/neighbours.js';
@@ -10,6 +11,9 @@ import { MODES } from '../search/searcher.js';
 import { INPUTS } from '../frames/row-buffer.js';
 import { FOLD_UNITS } from '../classify/tuning/folds.js';
 import { MAX_SPREAD, WEIGHTS } from '../classify/vote.js';
+
+/** A command's flags are its job's options, and perhaps --json. */
+export type Flags<Options> = Options & { json?: boolean };
 
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
@@ -70,8 +74,6 @@ export function listOption<T>(flags: string, description: string, parse: Parser<
 
 export const kOption = (description: string): Option => integerOption('-k, --k <n>', description, 1, MAX_K);
 export const modeOption = (description: string): Option => choiceOption('--mode <mode>', description, MODES);
-export const inputOption = (description: string): Option =>
-  choiceOption('--input <kind>', description, INPUTS);
 export const contextOption = (): Option =>
   new Option('--context <offsets>', 'the frames to stack, such as -6,-3,0,3,6; N means -N to N').argParser(
     parseContext,
@@ -88,6 +90,16 @@ export const changedModelOption = (): Option =>
 export const jsonOption = (): Option => new Option('--json', 'print one JSON object');
 export const frameShiftOption = (): Option =>
   new Option('--frame-shift <seconds>', 'from one row to the next; 0.01 by default').argParser(parseFraction);
+
+export function shardOption(what: string): Option {
+  return new Option('--shard <i/n>', `take part i of n of the ${what}, for \`earshot merge\``).argParser(
+    (text) => {
+      const [index, count] = (/^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(text) ?? []).slice(1).map(Number);
+      if (index >= 1 && index <= count && count <= MOST_SHARDS) return { index, count };
+      throw new InvalidArgumentError('Give I/N, such as 2/8, with I from 1 to N, and N up to 1,000,000.');
+    },
+  );
+}
 
 export function addVoteOptions(command: Command): Command {
   return command
@@ -109,14 +121,17 @@ export function addVoteOptions(command: Command): Command {
     );
 }
 
-export function addUtteranceOptions(command: Command): Command {
+/** How to read a file of posteriors, by itself or `forModel`. */
+export function addReadingFlags(command: Command, forModel = false): Command {
+  const usual = forModel ? "what the exemplars' were" : 'probabilities';
   return command
+    .addOption(choiceOption('--input <kind>', `what the values are; by default ${usual}`, INPUTS))
     .option('--utterances <tsv>', 'a table of utterance, start and end rows, and speaker')
     .addOption(new Option('--one-utterance', 'the rows are one utterance').conflicts('utterances'));
 }
 
 export function addSegmentOptions(command: Command): Command {
-  return command
+  return addReadingFlags(command)
     .option('--tier <name>', "the TextGrid's tier, or the table's column, with the labels")
     .addOption(frameShiftOption());
 }
@@ -136,4 +151,5 @@ export function addFoldOptions(command: Command): Command {
 }
 
 export const MATRIX_FORMATS = '.npy, .npz, Kaldi ark or scp, CSV or TSV; - for standard input';
+export const SEGMENT_OUTPUTS = '.tsv, .csv, .ctm or .TextGrid; {utterance} in the name makes a file for each';
 export const ID_FORMATS = '.npy, text with one a line, or a table with a column named id';

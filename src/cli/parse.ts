@@ -1,57 +1,27 @@
 import type { Command } from 'commander';
-import { EarshotError, formatCount, within } from '../core/errors.js';
-import { displayName } from '../node/input.js';
-import { loadSegments } from '../node/segments.js';
 import { PARSE_METHODS } from '../classify/parsing/frame-voter.js';
-import { type Parsed, type ParserOptions, SegmentParser } from '../classify/parsing/parser.js';
-import { labelRuns } from '../frames/segments.js';
-import type { Label, Segment } from '../core/types.js';
+import { formatCount } from '../core/errors.js';
+import { type ParseJobOptions, type ParseReport, parse } from '../node/jobs/parse.js';
 import {
+  type Flags,
   MATRIX_FORMATS,
+  SEGMENT_OUTPUTS,
   addFoldOptions,
   addSegmentOptions,
-  addUtteranceOptions,
   choiceOption,
   contextOption,
   examples,
-  inputOption,
   jsonOption,
   kOption,
 } from './options.js';
-import { type PosteriorFileOptions, loadPosteriors } from './posterior-files.js';
-import {
-  type Result,
-  checkPaths,
-  deliver,
-  formatTable,
-  isStandardOutput,
-  percent,
-  print,
-  printJson,
-} from './print.js';
-import { showProgress } from './progress.js';
-import { SEGMENT_OUTPUTS, segmentResults } from './segment-files.js';
-import { describeFolds, formatContext } from './settings-text.js';
+import { describeFolds, formatContext, formatTable, percent, print, printJson, printRead } from './print.js';
+import { stageProgress } from './progress.js';
 
-interface Options extends ParserOptions, PosteriorFileOptions {
-  exemplarSegments: string;
-  exemplarUtterances?: string;
-  segments: string;
-  tier?: string;
-  frameShift?: number;
-  output?: string;
-  runs?: string;
-  json?: boolean;
-}
-
-function report(
-  { settings, validation, buckets }: SegmentParser,
-  { labels, accuracy, frameAccuracy }: Parsed,
-  folds?: number,
-): string {
+function formatReport(report: ParseReport, folds?: number): string {
+  const { method, context, k, validation, buckets, labels, accuracy, frameAccuracy } = report;
   const facts = formatTable(
     [
-      ['Method', `${settings.method}, context ${formatContext(settings.context)}, k = ${settings.k}`],
+      ['Method', `${method}, context ${formatContext(context)}, k = ${k}`],
       [
         'Buckets',
         `${formatCount(buckets.buckets)}, of ${formatCount(Math.round(buckets.meanBucketSize))} frames on average`,
@@ -74,69 +44,20 @@ function report(
   return `${describeFolds(validation, folds)}, ${formatCount(validation.segments)} exemplar segments\n${table}\n\n${facts}`;
 }
 
-function frameRuns(segments: Segment[], frameLabels: Label[]): Segment[] {
-  let at = 0;
-  return segments.flatMap((segment) =>
-    labelRuns(frameLabels.slice(at, (at += segment.end - segment.start))).map(({ start, end, label }) => ({
-      ...segment,
-      start: segment.start + start,
-      end: segment.start + end,
-      label,
-    })),
-  );
-}
-
-async function run(exemplarPath: string, path: string, options: Options): Promise<void> {
-  const { output, runs, json, tier, frameShift, exemplarSegments, exemplarUtterances } = options;
-  const inputs: [string, ...(string | undefined)[]] = [
-    path,
-    exemplarPath,
-    exemplarSegments,
-    exemplarUtterances,
-    options.segments,
-    options.utterances,
-  ];
-  checkPaths(inputs, [output, runs]);
-  const exemplars = loadPosteriors(exemplarPath, { ...options, utterances: exemplarUtterances });
-  const known = loadSegments(exemplarSegments, exemplars, { tier, frameShift });
-  if (known.some(({ label }) => label === undefined))
-    throw new EarshotError(
-      `${exemplarSegments}: not every segment has a label; fill in a column named label, or name another (--tier)`,
-    );
-  const matrix = loadPosteriors(path, { ...options, dim: exemplars.dim });
-  const segments = loadSegments(options.segments, matrix, { tier, frameShift });
-  // Context cannot be chosen for queries that could not use it.
-  const context = options.context ?? (matrix.utterances ? undefined : 0);
-  const parser = within(displayName(exemplarPath), () =>
-    SegmentParser.fit(exemplars, known, {
-      ...options,
-      context,
-      onProgress: showProgress('Choosing a method'),
-    }),
-  );
-  const parsed = within(displayName(path), () => parser.parse(matrix, segments));
-  const { labels, accuracy, frameAccuracy } = parsed;
-
-  const source = { matrix, inputs, frameShift };
-  const listed = isStandardOutput(output) && (output !== undefined || accuracy === null);
-  const labelled = segments.map((segment, i) => ({ ...segment, label: labels[i] }));
-  const results: Result[] = [];
-  if (!isStandardOutput(output) || (listed && !json))
-    results.push(...segmentResults(output, labelled, source));
-  if (runs) results.push(...segmentResults(runs, frameRuns(segments, parsed.frameLabels), source));
-  await deliver(...results);
-  const { settings, validation, buckets } = parser;
-  if (json)
-    printJson({
-      segments: labels.length,
-      ...settings,
-      accuracy,
-      frameAccuracy,
-      buckets,
-      validation,
-      ...(listed && { labels }),
-    });
-  else if (!listed && runs !== '-') print(report(parser, parsed, options.folds));
+async function run(
+  exemplars: string,
+  path: string,
+  { json, ...options }: Flags<ParseJobOptions>,
+): Promise<void> {
+  const { output = '-' } = options;
+  const where = { output: json && output === '-' ? undefined : output, unlessScored: !options.output };
+  const report = await parse(exemplars, path, { ...options, ...where, onProgress: stageProgress() });
+  const listed = options.output ? output === '-' : report.accuracy === null;
+  const { labels } = report;
+  if (json) return printJson({ segments: labels.length, ...report, labels: listed ? labels : undefined });
+  const aside = listed || options.runs === '-';
+  if (!aside) print(formatReport(report, options.folds));
+  printRead(report, aside);
 }
 
 export function define(program: Command): void {
@@ -154,10 +75,9 @@ export function define(program: Command): void {
     .addOption(choiceOption('--method <name>', 'by default the best in cross-validation', PARSE_METHODS))
     .addOption(contextOption())
     .addOption(kOption('neighbours for each frame'))
-    .addOption(inputOption('what the values are; probabilities by default'))
     .option('-o, --output <file>', `the labelled segments: ${SEGMENT_OUTPUTS}`)
     .option('--runs <file>', "the frames' own labels as timed runs, in the same formats");
-  addFoldOptions(addSegmentOptions(addUtteranceOptions(command)))
+  addFoldOptions(addSegmentOptions(command))
     .addOption(jsonOption())
     .addHelpText(
       'after',

@@ -1,91 +1,16 @@
-// Where a command's results go.
+// Reports, as text and as JSON.
 
-import { once } from 'node:events';
-import { accessSync, constants, statSync } from 'node:fs';
-import { dirname, extname, resolve } from 'node:path';
 import stringWidth from 'string-width';
-import { EarshotError, within } from '../core/errors.js';
-import { system } from '../node/input.js';
-import { type Pieces, writeFilesAtomic } from '../node/output.js';
-import { parseSpecifier } from '../node/posteriors.js';
+import type { FoldUnit } from '../classify/tuning/folds.js';
+import { formatCount } from '../core/errors.js';
+import type { Read } from '../node/jobs/job.js';
+import type { Accuracy } from '../node/jobs/merge.js';
 import { endProgress } from './progress.js';
 
-export function isStandardOutput(path?: string): path is undefined | '-' {
-  return path === undefined || path === '-';
-}
-
-export function extensionOf(path = ''): string {
-  return extname(path).toLowerCase();
-}
-
-/** The ending that sets a result's format. Any other name gets TSV. */
-export function formatOf(path?: string): string {
-  return /^\.(npy|npz|csv|ctm|textgrid)$/.test(extensionOf(path)) ? extensionOf(path) : '.tsv';
-}
-
-export function neighbourFormat(path?: string): string {
-  if (formatOf(path) !== '.npy') return formatOf(path);
-  throw new EarshotError(`${path}: ids and distances are two arrays; write .npz or .tsv`);
-}
-
-export function checkModelPath(path?: string): asserts path is string {
-  if (isStandardOutput(path)) throw new EarshotError('a model goes to a file; name one after -o');
-}
-
-export function separatorFor(path?: string): string {
-  return extensionOf(path) === '.csv' ? ',' : '\t';
-}
-
-function identity(path: string): string {
-  try {
-    const stats = statSync(path, { bigint: true });
-    return stats.isFile() ? `${stats.dev}:${stats.ino}` : '';
-  } catch {
-    return resolve(path);
-  }
-}
-
-type Paths = (string | undefined)[];
-
-/** Refuses an output that would replace an input, or another output. */
-export function checkOverwrites(inputs: Paths, outputs: Paths): void {
-  const read = inputs.flatMap((input) => (input === undefined ? [] : parseSpecifier(input).path));
-  if (read.filter((path) => path === '-').length > 1)
-    throw new EarshotError('only one file can be standard input; name the others');
-  const taken = new Set(read.map(identity));
-  for (const output of outputs) {
-    if (isStandardOutput(output) || !identity(output)) continue;
-    if (taken.has(identity(output)))
-      throw new EarshotError(`${output}: this command already uses that file; write to another`);
-    taken.add(identity(output));
-  }
-}
-
-/** Also refuses, before any long work, an output whose folder cannot be written to. */
-export function checkPaths(inputs: Paths, outputs: Paths): void {
-  checkOverwrites(inputs, outputs);
-  for (const output of outputs) {
-    if (!isStandardOutput(output) && identity(output))
-      within(output, () => system(() => accessSync(dirname(output), constants.W_OK)));
-  }
-}
-
-export type Result = [path: string | undefined, pieces: Pieces];
-
-/** Writes each result to its file, all or none, or to standard output. */
-export async function deliver(...results: Result[]): Promise<void> {
+/** A report goes `aside`, to standard error, where standard output holds data. */
+export function print(text: string, aside = false): void {
   endProgress();
-  const toFiles = results.filter(([path]) => !isStandardOutput(path));
-  await writeFilesAtomic(toFiles as [string, Pieces][]);
-  for (const [path, pieces] of results) {
-    if (!isStandardOutput(path)) continue;
-    for (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
-  }
-}
-
-export function print(text: string): void {
-  endProgress();
-  process.stdout.write(`${text}\n`);
+  (aside ? process.stderr : process.stdout).write(`${text}\n`);
 }
 
 export function printJson(value: object): void {
@@ -113,4 +38,33 @@ export function formatTable(rows: (string | number)[][], textColumns = 1): strin
 
 export function percent(fraction: number): string {
   return `${(100 * fraction).toFixed(2)}%`;
+}
+
+export function accuracyRows({ queries, accuracy, argmaxAccuracy }: Accuracy): string[][] {
+  return [
+    ['Queries', formatCount(queries)],
+    ['Accuracy', percent(accuracy)],
+    ...(argmaxAccuracy === null ? [] : [['Argmax accuracy', percent(argmaxAccuracy)]]),
+  ];
+}
+
+/** Says what a job found in its files of posteriors. */
+export function printRead({ read = {} }: Partial<Read>, aside = false): void {
+  const found = Object.entries(read).flatMap(([role, source]) => (source ? `the ${role} as ${source}` : []));
+  if (found.length > 0) print(printable(`Read ${found.join('; ')}`), aside);
+}
+
+export function formatContext(context: readonly number[]): string {
+  if (context.length === 1) return 'none';
+  const symmetric = context.every((offset, i) => offset === -context.at(-1 - i)!);
+  return symmetric ? `±${context.filter((offset) => offset > 0).join(',')}` : context.join(',');
+}
+
+export function describeFolds(
+  { folds, foldBy }: { folds: number; foldBy: FoldUnit },
+  asked?: number,
+): string {
+  const reason =
+    folds < 10 && asked === undefined && foldBy !== 'block' ? ` (there are only ${folds} ${foldBy}s)` : '';
+  return `${folds} folds by ${foldBy}${reason}`;
 }

@@ -2,6 +2,7 @@
 
 import { SingleBar } from 'cli-progress';
 import type { Progress } from '../core/types.js';
+import type { JobOptions } from '../node/jobs/job.js';
 
 const QUIET_MS = 400;
 const REDRAW_MS = 100;
@@ -32,5 +33,15 @@ export function showProgress(task: string): Progress | undefined {
       bar.start(total, done);
     }
     bar.update(done);
+  };
+}
+
+/** A bar for each stage of a job. */
+export function stageProgress(): JobOptions['onProgress'] {
+  if (!process.stderr.isTTY) return undefined;
+  let current: { stage: string; show?: Progress } | undefined;
+  return (done, total, stage) => {
+    if (stage !== current?.stage) current = { stage, show: showProgress(stage) };
+    current.show?.(done, total);
   };
 }

@@ -1,24 +1,15 @@
 import type { Command } from 'commander';
 import { formatCount } from '../core/errors.js';
-import { outsideJob } from '../node/file-use.js';
-import { loadModel, saveModel } from '../node/models.js';
-import { indexOf } from '../classify/classifier.js';
-import { type ExemplarOptions, checkExemplarPaths } from './index.js';
-import { ID_FORMATS, changedModelOption, examples, jsonOption } from './options.js';
-import { loadIds } from './posterior-files.js';
+import { remove } from '../node/jobs/exemplars.js';
+import { type Flags, ID_FORMATS, changedModelOption, examples, jsonOption } from './options.js';
 import { print, printJson } from './print.js';
 
-async function run(modelPath: string, path: string, options: ExemplarOptions): Promise<void> {
-  checkExemplarPaths(path, options);
-  const model = outsideJob(() => loadModel(modelPath));
-  const removed = model.remove(loadIds(path, indexOf(model)));
-  await saveModel(options.output, model);
-  const { size } = indexOf(model);
-  if (options.json) printJson({ removed, rows: size });
-  else
-    print(
-      `Removed ${formatCount(removed)} ${removed === 1 ? 'row' : 'rows'}. ${options.output} has ${formatCount(size)}`,
-    );
+async function run(model: string, ids: string, { json, output }: Flags<{ output: string }>): Promise<void> {
+  const { removed, rows } = await remove(model, ids, { output });
+  if (json) return printJson({ removed, rows });
+  print(
+    `Removed ${formatCount(removed)} ${removed === 1 ? 'row' : 'rows'}. ${output} has ${formatCount(rows)}`,
+  );
 }
 
 export function define(program: Command): void {

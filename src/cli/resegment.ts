@@ -2,10 +2,11 @@ import type { Command } from 'commander';
 import { formatCount } from '../core/errors.js';
 import { inPieces } from '../formats/results/tables.js';
 import { formatCell } from '../formats/table.js';
-import type { Pieces } from '../node/output.js';
+import { checkOutputs } from '../node/output.js';
+import { type Result, deliver, separatorFor } from '../node/results.js';
 import type { Resegmented } from '../transcripts/resegment.js';
 import { examples, jsonOption } from './options.js';
-import { checkPaths, deliver, isStandardOutput, percent, printJson, separatorFor } from './print.js';
+import { percent, printJson } from './print.js';
 import {
   type TranscriptOptions,
   addTranscriptOptions,
@@ -47,8 +48,8 @@ function* detailTable(result: Resegmented & { documents?: string[] }, separator:
 }
 
 async function run(options: Options): Promise<void> {
-  const { output, details, json } = options;
-  checkPaths([...options.refFile, ...options.hypFile, options.docidFile], [output, details]);
+  const { output = '-', details, json } = options;
+  checkOutputs([output, details]);
   const reference = loadReferences(options);
   const result = loadAndResegment(reference, options.hypFile, options);
   const lines = result.segments.map(
@@ -56,10 +57,10 @@ async function run(options: Options): Promise<void> {
       `${reference.pieces[i].id === undefined ? text : `${reference.pieces[i].id} ${text}`.trimEnd()}\n`,
   );
 
-  const results: [string | undefined, Pieces][] = [];
-  if (!isStandardOutput(output) || (!json && details !== '-')) results.push([output, inPieces(lines)]);
+  const results: Result[] = [];
+  if (output !== '-' || (!json && details !== '-')) results.push([output, inPieces(lines)]);
   if (details) results.push([details, inPieces(detailTable(result, separatorFor(details)))]);
-  await deliver(...results);
+  await deliver(results);
   if (json) printJson(result);
   else
     console.error(

@@ -17,14 +17,16 @@ import { type ChrfScore, chrf } from '../metrics/chrf.js';
 import { type TerScore, ter } from '../metrics/ter.js';
 import { TOKENIZERS } from '../metrics/tokenizers.js';
 import { type CerScore, type ErrorCounts, type WerScore, cer, wer } from '../metrics/wer.js';
+import { checkOutputs } from '../node/output.js';
+import { deliver } from '../node/results.js';
+import { isUnspacedLanguage } from '../node/transcripts.js';
 import { lacksSpaces } from '../text/words.js';
 import { alignmentText } from './alignment-text.js';
 import { choiceOption, examples, integerOption, jsonOption } from './options.js';
-import { checkPaths, deliver, formatTable, percent, print, printJson } from './print.js';
+import { formatTable, percent, print, printJson } from './print.js';
 import {
   type TranscriptOptions,
   addTranscriptOptions,
-  isUnspacedLanguage,
   loadAndResegment,
   loadReferences,
   loadSegmented,
@@ -102,10 +104,7 @@ function confusionText({ confusions }: ErrorCounts): string {
 }
 
 async function run(options: Options): Promise<void> {
-  checkPaths(
-    [...options.refFile, ...options.hypFile, ...(options.baseline ?? []), options.docidFile],
-    [options.alignment],
-  );
+  checkOutputs([options.alignment]);
   if (options.docidFile && !options.resegment)
     throw new EarshotError('-d says how to cut unsegmented output; add --resegment');
   const reference = loadReferences(options);
@@ -165,13 +164,15 @@ async function run(options: Options): Promise<void> {
   const counts = detailed && (scores[metrics.indexOf(detailed)] as ErrorCounts);
   if (options.alignment)
     await deliver([
-      options.alignment,
-      inPieces(
-        alignmentText(
-          counts!.alignments!,
-          reference.pieces.map(({ id }) => id),
+      [
+        options.alignment,
+        inPieces(
+          alignmentText(
+            counts!.alignments!,
+            reference.pieces.map(({ id }) => id),
+          ),
         ),
-      ),
+      ],
     ]);
   if (options.json)
     return printJson(

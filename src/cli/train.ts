@@ -1,48 +1,15 @@
-import { pickOptions } from '../core/options.js';
-import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { EarshotError, formatCount, within } from '../core/errors.js';
+import { formatCount } from '../core/errors.js';
+import { formatBytes } from '../core/memory.js';
 import { MOST_ORDER } from '../formats/models/arpa.js';
 import { LONGEST_PHRASE } from '../formats/models/moses.js';
-import { formatBytes } from '../core/memory.js';
-import { displayName, withFile } from '../node/input.js';
-import { corpusFiles, loadCorpus, loadLines, loadParallel } from '../node/translation.js';
+import { type TrainJobOptions, type Trained, train } from '../node/jobs/train.js';
 import { MOST_BEST } from '../translation/decoder.js';
 import { COMBINATIONS } from '../translation/estimate.js';
-import { LanguageModel } from '../lm/language-model.js';
-import { PhraseTable } from '../translation/phrase-table.js';
-import {
-  type Corpus,
-  TRAIN_OPTIONS,
-  type TrainOptions,
-  type TrainingReport,
-  train,
-} from '../translation/train.js';
-import { choiceOption, examples, integerOption, jsonOption } from './options.js';
-import { checkModelPath, type Result, checkPaths, deliver, formatTable, print, printJson } from './print.js';
-import { showProgress } from './progress.js';
+import { type Flags, choiceOption, examples, integerOption, jsonOption } from './options.js';
+import { formatTable, print, printJson } from './print.js';
+import { stageProgress } from './progress.js';
 import { addSearchOptions } from './search-settings.js';
-
-type Paths = Record<
-  | 'source'
-  | 'target'
-  | 'devSource'
-  | 'second'
-  | 'secondSource'
-  | 'secondTarget'
-  | 'phraseTable'
-  | 'arpa'
-  | 'writePhraseTable'
-  | 'writeArpa',
-  string
->;
-
-interface Options extends Omit<TrainOptions, keyof Paths | 'monolingual'>, Partial<Paths> {
-  devTarget?: string[];
-  monolingual?: string[];
-  output: string;
-  json?: boolean;
-}
 
 function repeatable(flags: string, description: string): Option {
   return new Option(flags, `${description}; may be repeated`).argParser((path, earlier: string[] = []) => [
@@ -51,23 +18,7 @@ function repeatable(flags: string, description: string): Option {
   ]);
 }
 
-function corpusOf(
-  path: string | undefined,
-  source: string | undefined,
-  target: string | undefined,
-  prefix: string,
-): Corpus | undefined {
-  if (path && (source || target))
-    throw new EarshotError(`give a corpus, or --${prefix}source and --${prefix}target, but not both`);
-  if (!source !== !target)
-    throw new EarshotError(`--${prefix}source and --${prefix}target go together; give both`);
-  if (path) return loadCorpus(path);
-  if (!source) return undefined;
-  const { source: lines, targets } = loadParallel(source, [target!]);
-  return { source: lines, target: targets[0] };
-}
-
-function formatReport({ pairs, empty, oneLanguage, dev }: TrainingReport, output: string): string {
+function formatReport({ pairs, empty, oneLanguage, dev, bytes }: Trained, output: string): string {
   const tuned =
     dev &&
     `BLEU ${dev.startScore.toFixed(2)} to ${dev.score.toFixed(2)}, on ${formatCount(dev.lines)} ${dev.heldOut ? 'held-out' : 'dev'} lines`;
@@ -79,63 +30,17 @@ function formatReport({ pairs, empty, oneLanguage, dev }: TrainingReport, output
         `${formatCount(pairs)}${empty ? `, and ${formatCount(empty)} left out for an empty side` : ''}`,
       ],
       ['Tuning', tuned ?? 'none; it needs a dev set, or 520 pairs to hold some out'],
-      ['Model', `${output}, ${formatBytes(statSync(output).size)}`],
+      ['Model', `${output}, ${formatBytes(bytes)}`],
     ],
     2,
   );
 }
 
-async function run(path: string | undefined, options: Options): Promise<void> {
-  const {
-    source,
-    target,
-    second,
-    secondSource,
-    secondTarget,
-    devSource,
-    devTarget = [],
-    monolingual = [],
-  } = options;
-  const { phraseTable, arpa, output, writePhraseTable, writeArpa } = options;
-  checkModelPath(output);
-  if (!devSource !== (devTarget.length === 0))
-    throw new EarshotError('--dev-source and --dev-target go together; give both');
-  const corpora = [path, second].flatMap((name) => (name ? corpusFiles(name) : []));
-  const inputs = [
-    ...corpora,
-    source,
-    target,
-    secondSource,
-    secondTarget,
-    devSource,
-    ...devTarget,
-    ...monolingual,
-    phraseTable,
-    arpa,
-  ];
-  checkPaths(inputs, [output, writePhraseTable, writeArpa]);
-  const corpus = corpusOf(path, source, target, '');
-  if (!corpus) throw new EarshotError('name the text to train on: a corpus, or --source and --target');
-  const dev = devSource ? loadParallel(devSource, devTarget) : undefined;
-  const settings: TrainOptions = {
-    ...options,
-    ...corpus,
-    dev: dev && { source: dev.source, target: dev.targets },
-    second: corpusOf(second, secondSource, secondTarget, 'second-'),
-    monolingual: monolingual.flatMap(loadLines),
-    table: phraseTable ? withFile(phraseTable, PhraseTable.fromMoses) : undefined,
-    languageModel: arpa ? withFile(arpa, LanguageModel.fromArpa) : undefined,
-    onProgress: showProgress('Tuning'),
-  };
-  const { translator, report } = within(displayName(path ?? source!), () =>
-    train(pickOptions(settings, TRAIN_OPTIONS)),
-  );
-  const results: Result[] = [[output, [translator.file]]];
-  if (writePhraseTable) results.push([writePhraseTable, translator.unpack().table.toMoses()]);
-  if (writeArpa) results.push([writeArpa, translator.unpack().languageModel.toArpa()]);
-  await deliver(...results);
-  if (options.json) printJson({ ...report, weights: translator.settings.weights });
-  else if (writePhraseTable !== '-' && writeArpa !== '-') print(formatReport(report, output));
+async function run(corpus: string | undefined, { json, ...options }: Flags<TrainJobOptions>): Promise<void> {
+  const report = await train({ ...options, corpus, onProgress: stageProgress() });
+  if (json) printJson(report);
+  else if (options.writePhraseTable !== '-' && options.writeArpa !== '-')
+    print(formatReport(report, options.output));
 }
 
 export function define(program: Command): void {

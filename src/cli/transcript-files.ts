@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { within } from '../core/errors.js';
 import { TRANSCRIPT_FORMATS, type TranscriptFormat } from '../formats/transcripts/read.js';
 import { displayName } from '../node/input.js';
-import { loadDocumentIds, loadTranscript, stemOf } from '../node/transcripts.js';
+import { loadDocumentIds, loadTranscript, stemOf, unitOf } from '../node/transcripts.js';
 import { UNITS, type Unit } from '../text/words.js';
 import { DECODINGS, type DecodeOptions } from '../transcripts/decode.js';
 import {
@@ -97,14 +97,6 @@ export function addTranscriptOptions(command: Command): Command {
     )
     .addOption(new Option('--ref-separator [text]', 'parts several references on one line').preset(' ### '));
   return addReadingOptions(command);
-}
-
-export function isUnspacedLanguage(language = ''): boolean {
-  return /^(zh|ja|th|lo|km|my|yue|cmn|zho|jpn|tha)(\b|_)/i.test(language);
-}
-
-export function unitOf({ unit, language }: ReadingOptions): Unit | undefined {
-  return unit ?? (isUnspacedLanguage(language) ? 'mixed' : undefined);
 }
 
 export function loadReferences({ refFile, refFormat, refSeparator }: TranscriptOptions): Reference {

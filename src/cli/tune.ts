@@ -1,16 +1,14 @@
 import { type Command, Option } from 'commander';
-import { formatCount, within } from '../core/errors.js';
-import { displayName } from '../node/input.js';
-import { saveModel } from '../node/models.js';
-import { loadLabels } from '../node/posteriors.js';
-import { type ThreadOptions, threadsForTuning } from '../parallel/thread-count.js';
-import type { Context } from '../frames/context.js';
-import { MAX_K } from '../search/neighbours.js';
-import { METRICS } from '../frames/row-buffer.js';
-import { type TuneOptions, type TuningReport, tune } from '../classify/tuning/tune.js';
+import type { TuningReport } from '../classify/tuning/tune.js';
 import { MAX_SPREAD } from '../classify/vote.js';
-import { addExemplarOptions, checkExemplarPaths, type ExemplarOptions } from './index.js';
+import { formatCount } from '../core/errors.js';
+import type { Context } from '../frames/context.js';
+import { METRICS } from '../frames/row-buffer.js';
+import { type TuneJobOptions, tune } from '../node/jobs/exemplars.js';
+import { MAX_K } from '../search/neighbours.js';
+import { addExemplarOptions } from './index.js';
 import {
+  type Flags,
   addFoldOptions,
   examples,
   integerOption,
@@ -22,17 +20,10 @@ import {
   parseInteger,
   threadsOption,
 } from './options.js';
-import { loadPosteriors } from './posterior-files.js';
-import { formatTable, percent, print, printJson } from './print.js';
-import { showProgress } from './progress.js';
-import { describeFolds, formatContext } from './settings-text.js';
+import { describeFolds, formatContext, formatTable, percent, print, printJson, printRead } from './print.js';
+import { stageProgress } from './progress.js';
 
-interface Options extends TuneOptions, ThreadOptions, ExemplarOptions {
-  labels: string;
-  context?: Context[];
-}
-
-function formatReport(report: TuningReport, options: Options): string {
+function formatReport(report: TuningReport, options: TuneJobOptions): string {
   const { candidates, chosen, sample, argmaxAccuracy } = report;
   const rows = candidates.map((one) => [
     one === chosen ? '*' : '',
@@ -54,17 +45,14 @@ function formatReport(report: TuningReport, options: Options): string {
   ].join('\n');
 }
 
-async function run(path: string, options: Options): Promise<void> {
-  checkExemplarPaths(path, options);
-  const exemplars = loadPosteriors(path, options);
-  const labels = loadLabels(options.labels, exemplars);
-  const settings = { ...options, contexts: options.context, onProgress: showProgress('Tuning') };
-  const threaded = threadsForTuning(labels.length, options.threads) > 1;
-  const tuner = threaded ? (await import('../parallel/tune.js')).tune : tune;
-  const { classifier, ...report } = await within(displayName(path), () => tuner(exemplars, labels, settings));
-  await saveModel(options.output, classifier);
-  if (options.json) printJson(report);
-  else print(formatReport(report, options));
+async function run(
+  path: string,
+  { json, context, ...options }: Flags<TuneJobOptions & { context?: Context[] }>,
+): Promise<void> {
+  const report = await tune(path, { ...options, contexts: context, onProgress: stageProgress() });
+  if (json) return printJson(report);
+  print(formatReport(report, options));
+  printRead(report);
 }
 
 export function define(program: Command): void {

@@ -6,3 +6,25 @@ export { loadCorpus, loadTranslator } from './translation.js';
 export { type WriteCorpusOptions, writeCorpus } from './corpus.js';
 export { type TalkSources, type Talks, openTalks } from './talks.js';
 export { type TranscriptFileOptions, loadTranscript, streamTranscript } from './transcripts.js';
+export { type PosteriorFileOptions, loadPosteriors } from './posteriorgram.js';
+
+// The commands, as calls.
+export { type Classified, type ClassifyJobOptions, classify } from './jobs/classify.js';
+export { type CorpusJobOptions, corpus } from './jobs/corpus.js';
+export {
+  type AddJobOptions,
+  type IndexJobOptions,
+  type TuneJobOptions,
+  add,
+  index,
+  remove,
+  tune,
+} from './jobs/exemplars.js';
+export { type InfoJobOptions, type ModelInfo, type TranslatorInfo, info } from './jobs/info.js';
+export { type LatticeJobOptions, lattice } from './jobs/lattice.js';
+export { type Merged, merge } from './jobs/merge.js';
+export { type ParseJobOptions, type ParseReport, parse } from './jobs/parse.js';
+export { type PlotJobOptions, plot } from './jobs/plot.js';
+export { type SearchJobOptions, search } from './jobs/search.js';
+export { type TrainJobOptions, type Trained, train } from './jobs/train.js';
+export { type TranslateJobOptions, translate } from './jobs/translate.js';

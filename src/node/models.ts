@@ -76,3 +76,12 @@ export function loadClassifier(path: string): KnnClassifier {
   const model = loadModel(path);
   return within(displayName(path), () => KnnClassifier.require(model));
 }
+
+/** Runs `use`, and then frees the model. */
+export async function withModel<M extends Model, T>(model: M, use: (model: M) => T | Promise<T>): Promise<T> {
+  try {
+    return await use(model);
+  } finally {
+    model.free();
+  }
+}

@@ -4,6 +4,7 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { EarshotError, within } from '../core/errors.js';
+import { checkOptions } from '../core/options.js';
 import type { Bytes } from '../core/byte-reader.js';
 import type { RowChoice } from '../formats/posteriors/matrix-builder.js';
 import {
@@ -16,6 +17,7 @@ import {
 import { checkLabelCount } from '../classify/labels.js';
 import { rowCount } from '../frames/matrix.js';
 import type { Label, Matrix, Progress } from '../core/types.js';
+import type { PosteriorIndex } from '../search/posterior-index.js';
 import { InputFile, displayName, withFile } from './input.js';
 
 export interface LoadOptions extends Pick<ReadOptions, 'dim'>, RowChoice {
@@ -35,8 +37,11 @@ export function parseSpecifier(specifier: string): { path: string; entry?: strin
 function findArchive(path: string, scp: string): string {
   const found = [resolve(path), resolve(dirname(scp), path)].find((candidate) => existsSync(candidate));
   if (!found)
-    throw new EarshotError(`no such file in the working folder, or beside ${basename(scp)}; mend the path`);
-  if (!statSync(found).isFile()) throw new EarshotError('it is not a plain file; name an archive');
+    throw new EarshotError(`no such file in the working folder, or beside ${basename(scp)}; mend the path`, {
+      code: 'FILE_ERROR',
+    });
+  if (!statSync(found).isFile())
+    throw new EarshotError('it is not a plain file; name an archive', { code: 'FILE_ERROR' });
   return found;
 }
 
@@ -70,7 +75,11 @@ function load<T>(
 
 /** Reads posteriors from a file of any supported format and size. '-' is standard input. */
 export function loadMatrix(path: string, options: LoadOptions = {}): Matrix {
-  return load(path, readMatrix, options);
+  return load(
+    path,
+    readMatrix,
+    checkOptions(options, { dim: 'number', only: 'object', onProgress: 'function' }),
+  );
 }
 
 /** Reads labels. With `matrix`, checks that each row has one, and matches utterances by name. */
@@ -89,7 +98,9 @@ export function loadLabels(path: string, matrix?: Matrix): ArrayLike<Label> {
   });
 }
 
-/** Reads ids of rows, which the index that they are for must check. */
-export function loadIdList(path: string): number[] {
-  return load(path, readIds, {}) as number[];
+/** Reads ids of an index's rows. */
+export function loadIds(path: string, index: PosteriorIndex): number[] {
+  const ids = load(path, readIds, {}) as number[];
+  within(displayName(path), () => index.toRows(ids));
+  return ids;
 }

@@ -1,12 +1,14 @@
 // Segments by path.
 
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { EarshotError, within } from '../core/errors.js';
+import { checkOptions } from '../core/options.js';
 import { type SegmentOptions, readSegments } from '../formats/segments/read.js';
 import { checkSegments } from '../frames/segments.js';
 import type { Matrix, Segment } from '../core/types.js';
-import { system, withFile } from './input.js';
+import { statsOf } from './file-use.js';
+import { onPath, withFile } from './input.js';
 
 const TEXTGRID = /\.textgrid(\.gz)?$/i;
 
@@ -20,15 +22,20 @@ export function fileNameOf(id: string): string {
 
 /** Reads a table, a CTM, a TextGrid, or a folder of TextGrids. A TextGrid is named after its utterance. */
 export function loadSegments(path: string, matrix: Matrix, options: SegmentOptions = {}): Segment<string>[] {
+  const { frameShift = matrix.frameShift } = checkOptions(options, {
+    tier: 'string',
+    utterance: 'string',
+    frameShift: 'number',
+  });
   const ids = new Map(matrix.utterances?.map(({ id }) => [fileNameOf(id), id]));
   const load = (file: string): Segment<string>[] => {
     const stem = basename(file).replace(/\.\w+(\.gz)?$/, '');
     return withFile(file, (bytes) =>
-      readSegments(bytes, matrix, { utterance: ids.get(stem) ?? stem, ...options }),
+      readSegments(bytes, matrix, { utterance: ids.get(stem) ?? stem, ...options, frameShift }),
     );
   };
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return load(path);
-  const names = within(path, () => system(() => readdirSync(path, { recursive: true, encoding: 'utf8' })))
+  if (!statsOf(path)?.isDirectory()) return load(path);
+  const names = onPath(path, () => readdirSync(path, { recursive: true, encoding: 'utf8' }))
     .filter((name) => TEXTGRID.test(name) && !basename(name).startsWith('._'))
     .toSorted();
   if (names.length === 0) throw new EarshotError(`${path}: the folder holds no TextGrid; name a file`);

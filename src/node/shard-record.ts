@@ -5,10 +5,13 @@ import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { EarshotError, within } from '../core/errors.js';
 import { ByteReader } from '../core/byte-reader.js';
+import { option } from '../core/options.js';
 import type { Shard } from '../core/types.js';
 import { outsideJob, statsOf } from './file-use.js';
-import { InputFile, system, withFile } from './input.js';
+import { InputFile, onPath, withFile } from './input.js';
 import { isStream, writeFileAtomic } from './output.js';
+import { parseSpecifier } from './posteriors.js';
+import { isFile } from './results.js';
 
 const RECORD_VERSION = 1;
 export const RECORD_ENDING = '.shard';
@@ -42,7 +45,7 @@ interface Stored extends ShardRecord {
 export type Part = Stored & { path: string };
 
 /** A file's size and the CRC-32 of its blocks: of all, or of `most` that are evenly spread. */
-export function fingerprint(path: string, most = SAMPLED_BLOCKS): string {
+function fingerprint(path: string, most = SAMPLED_BLOCKS): string {
   return within(path, () => {
     const file = new InputFile(path);
     try {
@@ -64,8 +67,22 @@ export function fingerprint(path: string, most = SAMPLED_BLOCKS): string {
   });
 }
 
+/** Options that leave a result as it is. */
+const NEUTRAL = new Set(['shard', 'threads', 'onProgress', 'output', 'probabilities', 'confusion', 'runs']);
+
+/** What a job's shards have in common. `files` are known by content, as their paths differ between machines. */
+export function jobOf(command: string, options: object, files: Record<string, string | undefined>): Job {
+  const settings = Object.entries(options).filter(([name]) => !NEUTRAL.has(name));
+  const contents = Object.entries(files).map(([name, specifier]) => {
+    if (specifier === undefined) return [name, undefined];
+    const { path, entry = '' } = parseSpecifier(specifier);
+    return [name, fingerprint(path) + entry];
+  });
+  return Object.fromEntries([['command', command], ...settings, ...contents]);
+}
+
 function recordPath(path: string): string {
-  const folder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  const folder = statsOf(path)?.isDirectory();
   return folder ? join(path, `corpus${RECORD_ENDING}`) : path + RECORD_ENDING;
 }
 
@@ -74,8 +91,8 @@ function pathIn(path: string, name: string): string {
 }
 
 /** Marks a result as a finished part. `names` are its files, if it is a folder. A device gets no record. */
-export async function sealPart(path: string, record: ShardRecord, names = ['']): Promise<void> {
-  if (isStream(path, statsOf(pathIn(path, names[0])))) return;
+export async function recordPart(path: string | undefined, record: ShardRecord, names = ['']): Promise<void> {
+  if (!isFile(path) || isStream(pathIn(path, names[0]))) return;
   const files = outsideJob(() =>
     Object.fromEntries(names.map((name) => [name, fingerprint(pathIn(path, name), Infinity)])),
   );
@@ -85,23 +102,24 @@ export async function sealPart(path: string, record: ShardRecord, names = ['']):
 
 /** Checks that the part is as its shard left it. */
 export function openPart(path: string): Part {
-  within(path, () => system(() => statSync(path)));
+  onPath(path, () => statSync(path));
   if (!existsSync(recordPath(path))) {
     throw new EarshotError(
-      `${path}: it is no finished shard, since ${recordPath(path)} is missing; run it with --shard and -o, and keep the two together`,
+      `${path}: it is no finished shard, since ${recordPath(path)} is missing; run it with ${option('shard')} and ${option('output')}, and keep the two together`,
     );
   }
   const stored = withFile(recordPath(path), (source): Stored => {
     const [text, sum] = new TextDecoder().decode(new ByteReader(source).takeRest('it')).split(/\r?\n/);
     if (sum !== String(crc32(text)) || !text) throw new EarshotError('it is damaged; run that shard again');
     const record = JSON.parse(text);
-    if (record.version > RECORD_VERSION) throw new EarshotError('it is from a newer earshot; upgrade');
+    if (record.version > RECORD_VERSION)
+      throw new EarshotError('it is from a newer earshot; upgrade', { code: 'UNSUPPORTED' });
     if (Object.keys(record.files).some((name) => /[\\/]/.test(name)))
       throw new EarshotError('it names a file outside its folder; run that shard again');
     return record;
   });
-  for (const [name, print] of Object.entries(stored.files)) {
-    if (fingerprint(pathIn(path, name), Infinity) !== print) {
+  for (const [name, recorded] of Object.entries(stored.files)) {
+    if (fingerprint(pathIn(path, name), Infinity) !== recorded) {
       throw new EarshotError(
         `${pathIn(path, name)}: it is unfinished or was changed; run shard ${stored.shard.index}/${stored.shard.count} again`,
       );

@@ -53,7 +53,7 @@ export interface TalkFileList {
   files: TalkFiles[];
   sources: TalkSources;
   /** Of a shard: a checksum of all talks' ids and their files' sizes. */
-  print?: number;
+  checksum?: number;
 }
 
 interface TalkFiles {
@@ -182,7 +182,7 @@ function shardOf<T>(talks: T[], { shard }: TalkSources): T[] {
   return range ? talks.slice(range.start, range.end) : talks;
 }
 
-function printOf(talks: readonly TalkFiles[]): number {
+function checksumOf(talks: readonly TalkFiles[]): number {
   const sizeOf = (path?: string): number | undefined =>
     path ? statSync(path, { throwIfNoEntry: false })?.size : 0;
   return talks.reduce(
@@ -292,7 +292,7 @@ export function openTalks(sources: TalkSources): Talks {
   const list = {
     files: shardOf(files, sources),
     sources: { decode, scale, nbest, asrFormat, referenceFormat },
-    print: sources.shard && printOf(files),
+    checksum: sources.shard && checksumOf(files),
   };
   return {
     list,

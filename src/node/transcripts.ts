@@ -5,6 +5,7 @@ import { EarshotError, formatCount } from '../core/errors.js';
 import type { Bytes } from '../core/byte-reader.js';
 import { readLines } from '../formats/lines.js';
 import { type TranscriptOptions, readTranscript } from '../formats/transcripts/read.js';
+import type { Unit } from '../text/words.js';
 import { type DecodeOptions, decodePieces } from '../transcripts/decode.js';
 import type { Piece } from '../core/types.js';
 import { displayName, streamFile, withFile } from './input.js';
@@ -54,4 +55,12 @@ export function loadDocumentIds(path: string, lines: number, reference: string):
       ? `it has ${formatCount(ids.length)} lines, but ${reference} has ${formatCount(lines)}`
       : `line ${blank + 1} is blank`;
   throw new EarshotError(`${displayName(path)}: ${fault}; give an id for each line`);
+}
+
+export function isUnspacedLanguage(language = ''): boolean {
+  return /^(zh|ja|th|lo|km|my|yue|cmn|zho|jpn|tha)(\b|_)/i.test(language);
+}
+
+export function unitOf({ unit, language }: { unit?: Unit; language?: string }): Unit | undefined {
+  return unit ?? (isUnspacedLanguage(language) ? 'mixed' : undefined);
 }

@@ -1,6 +1,6 @@
 // Translation models and parallel text by path.
 
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { EarshotError, formatCount, quote, within } from '../core/errors.js';
@@ -9,7 +9,8 @@ import { lineError } from '../formats/table.js';
 import { checkParallel } from '../lm/sequences.js';
 import type { Corpus } from '../translation/train.js';
 import { Translator } from '../translation/translator.js';
-import { displayName, system, withFile } from './input.js';
+import { statsOf } from './file-use.js';
+import { displayName, onPath, withFile } from './input.js';
 
 const CORPUS_FILE = /\.(source|target|jsonl)$/;
 
@@ -36,16 +37,16 @@ export function loadParallel(
   return { source: lines, targets: others };
 }
 
-/** The files of a corpus that `earshot corpus` wrote: named by its folder, by FOLDER/NAME, or by one of them. */
-export function corpusFiles(path: string): string[] {
+/** The files of a corpus that `writeCorpus` wrote: named by its folder, by FOLDER/NAME, or by one of them. */
+function corpusFiles(path: string): string[] {
   let stem = path.replace(CORPUS_FILE, '');
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
-    const files = within(path, () => system(() => readdirSync(path))).filter((name) =>
-      CORPUS_FILE.test(name),
-    );
+  if (statsOf(path)?.isDirectory()) {
+    const files = onPath(path, () => readdirSync(path)).filter((name) => CORPUS_FILE.test(name));
     const names = [...new Set(files.map((name) => name.replace(CORPUS_FILE, '')))];
     if (names.length === 0)
-      throw new EarshotError(`${path}: the folder holds no corpus; make one with \`earshot corpus\``);
+      throw new EarshotError(
+        `${path}: the folder holds no corpus; name one with NAME.source and NAME.target, or NAME.jsonl`,
+      );
     if (names.length > 1)
       throw new EarshotError(
         `${path}: the folder holds ${formatCount(names.length)} corpora; name one, such as ${join(path, names[0])}`,

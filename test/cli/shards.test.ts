@@ -265,6 +265,7 @@ test('add and remove change a model file in place, under stable ids', () => {
     start: 2000,
     end: 2201,
     rows: 2201,
+    read: { exemplars: '.npy, 201 × 5' },
   });
   const nearest = () => JSON.parse(earshot('search grown q.npy -k 1 --json')).ids.flat().slice(0, 3);
   expect(nearest()).toEqual([10, 2001, 2002]);

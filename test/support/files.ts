@@ -47,10 +47,10 @@ export function scratch() {
       return path(name);
     },
     run,
-    /** Standard output of a command that must succeed in silence. */
+    /** Standard output of a command that must succeed, and say no more on standard error than what it read. */
     earshot(line, input?) {
       const { status, stdout, stderr } = run(line, input);
-      expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+      expect({ status, stderr: stderr.replace(/^Read the .*\n/, '') }).toEqual({ status: 0, stderr: '' });
       return stdout;
     },
     expectFailure(line, pattern, input?) {

@@ -1,12 +1,9 @@
 // Joins the results of a job's shards into what one machine would have written.
 
 import { crc32 } from 'node:zlib';
-import { EarshotError } from '../core/errors.js';
 import { ByteReader, CHUNK } from '../core/byte-reader.js';
 import { readNeighbours } from '../formats/results/neighbours.js';
 import { npyHeader, readNpyHeader, readNpyLabels, writeNpy } from '../formats/posteriors/npy.js';
-import { type Model, indexOf } from '../classify/classifier.js';
-import { mergeModels } from '../classify/merge.js';
 import {
   type Neighbours,
   allocateNeighbours,
@@ -15,13 +12,12 @@ import {
 } from '../search/neighbours.js';
 import type { RowRange } from '../core/types.js';
 import { streamFile, withFile } from './input.js';
-import { loadModel } from './models.js';
 import { type Part, byShard, checkOneJob, openPart } from './shard-record.js';
 
 const [NEW_LINE, QUOTE] = [10, 34];
 const PIECE = 16 * CHUNK;
 
-export interface SearchSummary extends RowRange {
+interface SearchSummary extends RowRange {
   k: number;
 }
 
@@ -91,26 +87,21 @@ export function* joinArrays(paths: readonly string[]): Generator<Uint8Array> {
   yield* writeNpy(labels, shape);
 }
 
-/** The nearest neighbours of one shard of the queries, over all shards of the exemplars. */
-export function nearestOf(group: readonly Part[]): Neighbours {
-  const { start, end, k } = group[0].summary as SearchSummary;
-  const read = ({ path, format }: Part): Neighbours => {
-    const room = emptyNeighbours(allocateNeighbours(end - start, k));
-    return withFile(path, (source) => readNeighbours(source, format!, start, room, crc32));
-  };
-  const nearest = read(group[0]);
-  for (const part of group.slice(1)) mergeNeighbours(nearest, read(part));
-  return nearest;
-}
-
-export function mergeModelFiles(paths: readonly string[]): Model {
-  const parts = paths.map((path) => {
-    const model = loadModel(path);
-    const { shard } = indexOf(model).description;
-    if (!shard)
-      throw new EarshotError(`${path}: it is a whole model; merge only those from \`earshot index --shard\``);
-    return { path, model, shard, job: { ...shard.job, 'the number of shards': shard.count } };
-  });
-  checkOneJob(parts);
-  return mergeModels(byShard(parts, ({ shard }) => shard).map(([{ model }]) => model));
+/** Each query's nearest neighbours over all shards of the exemplars. */
+export function joinNeighbours(groups: readonly Part[][]): Neighbours {
+  const { end: queries, k } = groups.at(-1)![0].summary as SearchSummary;
+  const all = allocateNeighbours(queries, k);
+  for (const group of groups) {
+    const { start, end } = group[0].summary as SearchSummary;
+    const read = ({ path, format }: Part): Neighbours => {
+      const room = emptyNeighbours(allocateNeighbours(end - start, k));
+      return withFile(path, (source) => readNeighbours(source, format!, start, room, crc32));
+    };
+    const nearest = read(group[0]);
+    for (const part of group.slice(1)) mergeNeighbours(nearest, read(part));
+    all.ids.set(nearest.ids, start * k);
+    all.distances.set(nearest.distances, start * k);
+    all.counts.set(nearest.counts, start);
+  }
+  return all;
 }

@@ -1,0 +1,175 @@
+import type { KnnClassifier } from '../../classify/classifier.js';
+import { type Evaluation, evaluate, sumConfusions } from '../../classify/evaluation.js';
+import type { VoteOptions } from '../../classify/vote-settings.js';
+import { within } from '../../core/errors.js';
+import { invalidOption, option, pickOptions } from '../../core/options.js';
+import type { Label, Matrix } from '../../core/types.js';
+import { type NpyValues, writeNpy } from '../../formats/posteriors/npy.js';
+import { confusionTable, inPieces, predictionTable, probabilityTable } from '../../formats/results/tables.js';
+import { rowCount } from '../../frames/matrix.js';
+import { labelRuns, shiftRanges } from '../../frames/segments.js';
+import { threadsForSearch } from '../../parallel/thread-count.js';
+import { displayName } from '../input.js';
+import { loadClassifier, withModel } from '../models.js';
+import { checkOutputs } from '../output.js';
+import { type FileRows, filesBeside, loadRows } from '../posteriorgram.js';
+import { loadIds } from '../posteriors.js';
+import { type Result, deliver, formatOf, separatorFor } from '../results.js';
+import { EACH, isTimedFormat, segmentResults } from '../segment-results.js';
+import { type Job, jobOf, recordPart } from '../shard-record.js';
+import { type Paths, VOTE, ofType, refuseUnused, runJob, stage } from './job.js';
+import type { Hits } from './merge.js';
+import { SEARCH_JOB_OPTIONS, type SearchJobOptions, type Speed, speedSince } from './search.js';
+
+const OUTPUTS = ['output', 'probabilities', 'runs', 'confusion'] as const;
+const OPTIONS = { ...SEARCH_JOB_OPTIONS, ...VOTE, ...ofType('string', 'labels', ...OUTPUTS) };
+
+export interface ClassifyJobOptions extends SearchJobOptions, VoteOptions, Paths<typeof OUTPUTS> {
+  /** A file of the true labels. */
+  labels?: string;
+}
+
+/** The accuracies come with true labels. */
+export interface Classified extends Speed, Partial<Pick<Evaluation, 'accuracy' | 'argmaxAccuracy'>> {
+  predictions: Label[];
+}
+
+interface Votes {
+  predictions: Label[];
+  shares?: Matrix;
+  evaluation?: Evaluation;
+}
+
+function labelArray(predictions: Label[], classes: readonly Label[]): NpyValues {
+  if (typeof classes[0] === 'string') return predictions as string[];
+  const whole = classes.every((label) => label === (Number(label) | 0));
+  return new (whole ? Int32Array : Float64Array)(predictions as number[]);
+}
+
+/** Refuses runs that the shards' results could not be joined into. */
+function checkShardedRuns(path: string, { utterances }: Matrix): void {
+  if (!utterances)
+    throw invalidOption(
+      `${path}: a shard's edge would cut a run; give ${option('utterances')}, or write frame labels`,
+    );
+  if (formatOf(path) === '.textgrid' && !path.includes(EACH))
+    throw invalidOption(`${path}: TextGrids are not merged; put ${EACH} in the name, or write .ctm or .tsv`);
+}
+
+function timedOutputs({ output, runs }: ClassifyJobOptions): string[] {
+  return [isTimedFormat(output) ? output : undefined, runs].filter((file) => file !== undefined);
+}
+
+function* resultsOf(
+  { predictions, shares, evaluation }: Votes,
+  { classes }: KnnClassifier,
+  path: string,
+  { rows, firstRow, totalRows }: FileRows,
+  options: ClassifyJobOptions,
+): Generator<Result> {
+  const [{ output, probabilities, confusion }, { utterances, frameShift }] = [options, rows];
+  const table = (file: string): Parameters<typeof predictionTable>[1] => ({
+    separator: separatorFor(file),
+    utterances,
+    firstRow,
+  });
+  if (formatOf(output) === '.npy')
+    yield [output, writeNpy(labelArray(predictions, classes), [predictions.length])];
+  else if (output && !isTimedFormat(output))
+    yield [output, inPieces(predictionTable(predictions, table(output)))];
+  for (const file of timedOutputs(options)) {
+    const source = {
+      path,
+      totalRows,
+      frameShift,
+      utterances: utterances && shiftRanges(utterances, firstRow),
+    };
+    yield* segmentResults(file, shiftRanges(labelRuns(predictions, utterances), firstRow), source);
+  }
+  if (formatOf(probabilities) === '.npy')
+    yield [probabilities, writeNpy(shares!.data, [predictions.length, classes.length])];
+  else if (probabilities)
+    yield [probabilities, inPieces(probabilityTable(shares!, classes, table(probabilities)))];
+  if (confusion)
+    yield [
+      confusion,
+      confusionTable(evaluation?.confusion ?? sumConfusions([]), { separator: separatorFor(confusion) }),
+    ];
+}
+
+async function recordParts(options: ClassifyJobOptions, job: Job, evaluation?: Evaluation): Promise<void> {
+  const { predictions: { length: queries } = [], accuracy = 0, argmaxAccuracy = 0 } = evaluation ?? {};
+  const argmaxRight = argmaxAccuracy === null ? null : Math.round(argmaxAccuracy * queries);
+  const hits: Hits = { queries, right: Math.round(accuracy * queries), argmaxRight };
+  for (const role of OUTPUTS) {
+    const path = options[role];
+    if (path?.includes(EACH) && timedOutputs(options).includes(path)) continue;
+    const format = formatOf(path);
+    await recordPart(path, {
+      kind: role === 'confusion' ? role : format === '.npy' ? 'array' : format === '.ctm' ? 'lines' : 'table',
+      format,
+      shard: options.shard!,
+      job: { ...job, 'the option that wrote them': role },
+      summary: { ...hits, confusion: role === 'confusion' ? evaluation?.confusion : undefined },
+    });
+  }
+}
+
+/** Labels each query in a file by a vote of its nearest exemplars. */
+export function classify(model: string, path: string, options: ClassifyJobOptions = {}): Promise<Classified> {
+  return runJob(options, OPTIONS, () => {
+    const { labels, among, shard, probabilities } = options;
+    const outputs = OUTPUTS.map((role) => options[role]);
+    const zipped = outputs.find((file) => formatOf(file) === '.npz');
+    if (zipped) throw invalidOption(`${zipped}: this result is one array; write .npy or .tsv`);
+    if (options.confusion && !labels)
+      throw invalidOption(`${option('confusion')} needs the true labels; add ${option('labels')}`);
+    if (timedOutputs(options).length === 0)
+      refuseUnused(options, ['frameShift'], 'without timed runs to write');
+    checkOutputs(outputs.filter((file) => !file?.includes(EACH)));
+    const job =
+      shard && jobOf('classify', options, { queries: path, model, labels, among, ...filesBeside(options) });
+    return withModel(loadClassifier(model), async (classifier) => {
+      const { index, classes } = classifier;
+      within(displayName(model), () => classifier.checkWhole());
+      const ids = among === undefined ? undefined : loadIds(among, index);
+      const file = loadRows(path, options, index);
+      const { rows } = file;
+      const known = labels && file.labelsFrom(labels);
+      for (const runs of shard ? timedOutputs(options) : []) checkShardedRuns(runs, rows);
+      // A shard may be empty.
+      const truth =
+        known &&
+        (!shard || known.length > 0) &&
+        within(displayName(labels), () => classifier.matchLabels(rows, known));
+
+      const [start, mode] = [performance.now(), options.mode ?? classifier.settings.mode];
+      const threads = threadsForSearch(index, rowCount(rows), mode, options.threads);
+      const settings = {
+        ...pickOptions<VoteOptions>(options, VOTE),
+        among: ids,
+        input: rows.input,
+        onProgress: stage(options, 'Classifying'),
+      };
+      const outcome = await within(displayName(path), async () =>
+        threads > 1
+          ? (await import('../../parallel/search.js')).vote(
+              classifier,
+              rows,
+              { ...settings, threads },
+              Boolean(probabilities),
+            )
+          : classifier.vote(rows, settings, Boolean(probabilities)),
+      );
+      const predictions = classifier.labelsOf(outcome);
+      const evaluation = truth ? evaluate(rows, predictions, classes, truth) : undefined;
+      const shares = outcome.shares && { data: outcome.shares, dim: classes.length };
+      const speed = speedSince(start, predictions.length);
+
+      await deliver([...resultsOf({ predictions, shares, evaluation }, classifier, path, file, options)]);
+      if (job) await recordParts(options, job, evaluation);
+      const { accuracy, argmaxAccuracy } = evaluation ?? {};
+      return { ...speed, mode, accuracy, argmaxAccuracy, read: { queries: rows.source }, predictions };
+    });
+  });
+}
