@@ -40,7 +40,10 @@ test.skipIf(process.platform === 'win32').each(scripts)('the commands in %s succ
   writeUsersFiles(cwd);
   const earshot = `earshot() { "${process.execPath}" "${CLI}" "$@"; }`;
   const { status, stderr } = spawnSync('bash', ['-ec', `${earshot}\n${code}`], { cwd, encoding: 'utf8' });
-  expect({ status, stderr: stderr.replace(/^AS-WER.*\n/gm, '') }).toEqual({ status: 0, stderr: '' });
+  expect({ status, stderr: stderr.replace(/^(AS-WER|Read the ).*\n/gm, '') }).toEqual({
+    status: 0,
+    stderr: '',
+  });
 });
 
 test('every link in the docs leads to a file, and to a heading in it', () => {

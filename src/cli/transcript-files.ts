@@ -126,8 +126,9 @@ export function loadReferences({ refFile, refFormat, refSeparator }: TranscriptO
 
 /** Of several files, each is named after itself unless its pieces have names. */
 function loadHypothesis(paths: string[], options: TranscriptOptions, byWord: boolean): Piece[] {
+  const { decode, scale, hypFormat: format } = options;
   return paths.flatMap((path) => {
-    const pieces = loadTranscript(path, { ...options, format: options.hypFormat, byWord });
+    const pieces = loadTranscript(path, { decode, scale, format, byWord });
     if (paths.length === 1 || pieces[0]?.document !== undefined || pieces[0]?.id !== undefined) return pieces;
     return (pieces.length > 0 ? pieces : [{ text: '' }]).map((piece) => ({
       ...piece,

@@ -3,18 +3,19 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { within } from '../core/errors.js';
+import { checkOptions } from '../core/options.js';
 import { corpusSettings, runCorpus, talkBatches } from '../parallel/corpus.js';
 import type { Task } from '../parallel/messages.js';
 import { type Runner, runJob, tasksOf } from '../parallel/pool.js';
 import * as corpusTasks from '../parallel/tasks/corpus.js';
-import { type ThreadOptions, threadCount } from '../parallel/thread-count.js';
-import type { CorpusOptions, Talk } from '../transcripts/corpus.js';
+import { THREAD_OPTIONS, type ThreadOptions, threadCount } from '../parallel/thread-count.js';
+import { CORPUS_OPTIONS, type CorpusOptions, type Talk } from '../transcripts/corpus.js';
 import { type CorpusReport, type StoredCounts, checkRecognised } from '../transcripts/corpus-report.js';
 import type { Progress } from '../core/types.js';
 import * as fileTasks from './corpus-tasks.js';
-import { system } from './input.js';
-import { withOutputs } from './output.js';
+import { asJob, noteUse, statsOf } from './file-use.js';
+import { onPath } from './input.js';
+import { checkOutputs, withOutputs } from './output.js';
 import type { TalkFileList, Talks } from './talks.js';
 
 const FLUSH_BYTES = 2 ** 21;
@@ -71,11 +72,23 @@ export async function writeCorpus(
   folder: string,
   options: WriteCorpusOptions = {},
 ): Promise<CorpusReport> {
+  checkOptions(options, {
+    ...CORPUS_OPTIONS,
+    ...THREAD_OPTIONS,
+    jsonl: 'boolean',
+    onProgress: 'function',
+    onCounts: 'function',
+  });
   const outputs = corpusPaths(talks, folder, options);
   const weight = talks.count * (talks.list?.sources.nbest ?? 1);
   const threads = threadCount(options.threads, weight / TALKS_A_THREAD);
   const settings = corpusSettings(options, talks.translated);
-  within(folder, () => system(() => mkdirSync(folder, { recursive: true })));
+  onPath(folder, () => mkdirSync(folder, { recursive: true }));
+  // Workers and other shards open the talks' files, out of this job's sight.
+  asJob(() => {
+    for (const path of talks.paths) noteUse('inputs', statsOf(path));
+    checkOutputs(outputs.map(({ path }) => path));
+  });
   return withOutputs(
     outputs.map(({ path }) => path),
     async (files) => {

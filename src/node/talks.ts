@@ -1,10 +1,10 @@
 // Talks from files, one at a time.
 
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { EarshotError, quote, within } from '../core/errors.js';
-import { invalidOption, option } from '../core/options.js';
+import { type OptionTypes, checkOptions, invalidOption, option } from '../core/options.js';
 import { Table } from '../formats/table.js';
 import { shardRange } from './shards.js';
 import type { Talk } from '../transcripts/corpus.js';
@@ -16,7 +16,7 @@ import {
   referenceDocuments,
 } from '../transcripts/pairing.js';
 import type { Piece, Shard } from '../core/types.js';
-import { noteUse, statsOf } from './file-use.js';
+import { statsOf } from './file-use.js';
 import { onPath, withFile } from './input.js';
 import {
   type TranscriptFileOptions,
@@ -42,9 +42,25 @@ export interface TalkSources extends Pick<TranscriptFileOptions, 'decode' | 'sca
   shard?: Shard;
 }
 
+const TALK_SOURCES: OptionTypes<TalkSources> = {
+  manifest: 'string',
+  asr: 'string',
+  transcript: 'string',
+  translation: 'string',
+  documentIds: 'string',
+  asrFormat: 'string',
+  referenceFormat: 'string',
+  decode: 'string',
+  scale: 'number',
+  nbest: 'number',
+  shard: 'object',
+};
+
 export interface Talks extends Iterable<Talk> {
   count: number;
   translated: boolean;
+  /** Every file that the talks come from, with those of other shards. */
+  paths: string[];
   /** @internal Where each talk has files of its own, any thread can read them. */
   list?: TalkFileList;
 }
@@ -183,8 +199,7 @@ function shardOf<T>(talks: T[], { shard }: TalkSources): T[] {
 }
 
 function checksumOf(talks: readonly TalkFiles[]): number {
-  const sizeOf = (path?: string): number | undefined =>
-    path ? statSync(path, { throwIfNoEntry: false })?.size : 0;
+  const sizeOf = (path?: string): bigint | 0 | undefined => (path ? statsOf(path)?.size : 0);
   return talks.reduce(
     (sum, { id, asr, transcript, translation }) =>
       crc32([basename(id), ...[asr, transcript, translation].map(sizeOf)].join(), sum),
@@ -224,6 +239,7 @@ function openJoined(sources: TalkSources): Talks {
   const wanted = new Set<string | undefined>(ids);
   return {
     count: ids.length,
+    paths: [asr, transcript, translation, documentIds].filter((path) => path !== undefined),
     translated: translation !== undefined,
     *[Symbol.iterator]() {
       const streams = [
@@ -267,7 +283,7 @@ function openJoined(sources: TalkSources): Talks {
 
 /** Talks to iterate over. They are read as they are asked for. */
 export function openTalks(sources: TalkSources): Talks {
-  const { manifest, transcript, asr, translation } = sources;
+  const { manifest, transcript, asr, translation } = checkOptions(sources, TALK_SOURCES);
   if (!manifest && !transcript)
     throw invalidOption(`name the talks: give a manifest, or ${option('transcript')} and ${option('asr')}`);
   if ([asr, transcript, translation].includes('-'))
@@ -284,10 +300,6 @@ export function openTalks(sources: TalkSources): Talks {
   const files = manifest ? readManifest(manifest) : expandPatterns(sources);
   if (files.length === 0)
     throw new EarshotError(`${manifest ?? transcript}: it names no talks; check the path`);
-  // Workers and other shards open these files, out of this job's sight.
-  for (const talk of files)
-    for (const path of [talk.asr, talk.transcript, talk.translation])
-      if (path) within(path, () => noteUse('inputs', statsOf(path)));
   const { decode, scale, nbest, asrFormat, referenceFormat } = sources;
   const list = {
     files: shardOf(files, sources),
@@ -297,6 +309,9 @@ export function openTalks(sources: TalkSources): Talks {
   return {
     list,
     count: list.files.length,
+    paths: [manifest, ...files.flatMap((talk) => [talk.asr, talk.transcript, talk.translation])].flatMap(
+      (path) => path || [],
+    ),
     translated: files.some((talk) => talk.translation),
     [Symbol.iterator]: () => readSeparate(list),
   };

@@ -2,6 +2,7 @@
 
 import { basename } from 'node:path';
 import { EarshotError, formatCount } from '../core/errors.js';
+import { checkOptions } from '../core/options.js';
 import type { Bytes } from '../core/byte-reader.js';
 import { readLines } from '../formats/lines.js';
 import { type TranscriptOptions, readTranscript } from '../formats/transcripts/read.js';
@@ -11,6 +12,15 @@ import type { Piece } from '../core/types.js';
 import { displayName, streamFile, withFile } from './input.js';
 
 export interface TranscriptFileOptions extends Pick<TranscriptOptions, 'format' | 'byWord'>, DecodeOptions {}
+
+const OPTIONS = {
+  format: 'string',
+  byWord: 'boolean',
+  decode: 'string',
+  scale: 'number',
+  nbest: 'number',
+  wants: 'function',
+} as const;
 
 /** A file's name up to its first dot. */
 export function stemOf(path: string): string {
@@ -34,10 +44,12 @@ function readDecoded(source: Bytes, path: string, options: TranscriptFileOptions
 
 /** The pieces of a file as they are read. Lattices are decoded. */
 export function streamTranscript(path: string, options: TranscriptFileOptions = {}): Generator<Piece, void> {
+  checkOptions(options, OPTIONS);
   return streamFile(path, (source) => readDecoded(source, path, options));
 }
 
 export function loadTranscript(path: string, options: TranscriptFileOptions = {}): Piece[] {
+  checkOptions(options, OPTIONS);
   return withFile(path, (source) => [...readDecoded(source, path, options)]);
 }
 

@@ -13,7 +13,7 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { promisify } from 'node:util';
-import { loadIndex, loadModel, saveModel } from 'earshot/node';
+import { loadIndex, loadModel, openTalks, saveModel, search, writeCorpus } from 'earshot/node';
 import { beforeAll, expect, test } from 'vitest';
 import { CLI, ROOT, scratch } from '../support/files.js';
 import { ark, matrix } from '../support/kaldi.js';
@@ -39,7 +39,7 @@ test('of commands that change one model at once, each is saved or fails', async 
 
 test('processes that retry after a conflict lose no row', async () => {
   earshot('index rows.csv -o counted');
-  const script = `import { loadModel, saveModel } from 'earshot/node';
+  const script = `import { loadModel, openTalks, saveModel, search, writeCorpus } from 'earshot/node';
     for (let saved = 0; saved < 25; ) {
       const model = loadModel(process.argv[1]);
       model.add({ data: Float32Array.of(0.5, 0.5), dim: 2 });
@@ -121,6 +121,16 @@ test('no output replaces an input, however that was named', () => {
   symlinkSync('new.tsv', path('also.tsv'));
   expectFailure('classify model rows.csv -o new.tsv --probabilities also.tsv', /already uses that file/);
   expectFailure('index - --labels - -o no', /only one file/, read('rows.csv'));
+});
+
+test('nor does that of a library call', async () => {
+  const conflict = { code: 'CONFLICT' };
+  await expect(search(path('model'), path('x.scp'), { output: path('x.ark') })).rejects.toMatchObject(
+    conflict,
+  );
+  const talks = openTalks({ manifest: path('talks.tsv') });
+  await expect(writeCorpus(talks, path('talks'))).rejects.toMatchObject(conflict);
+  expect(read('talks/asr-transcript.source')).toBe('good morning\n');
 });
 
 test.skipIf(process.platform === 'win32')('a rewrite keeps the mode, and as root the owner and group', () => {
