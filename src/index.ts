@@ -1,31 +1,45 @@
 export { EarshotError, type ErrorCode } from './core/errors.js';
-export type { LevelStatistics } from './search/buckets.js';
-export { type FitOptions, KnnClassifier, type PredictOptions } from './classify/classifier.js';
 export type { Context } from './frames/context.js';
-export type { Confusion, Evaluation } from './classify/evaluation.js';
+export type { Lengths, Rows, Tensor } from './frames/matrix.js';
+export { Posteriorgram, type PosteriorgramOptions, type RowOptions } from './frames/posteriorgram.js';
+export type { SearchMetric } from './frames/row-buffer.js';
+export { labelRuns } from './frames/segments.js';
+
+export type { LevelStatistics } from './search/buckets.js';
+export type { BuildOptions } from './search/build.js';
+export type { ExemplarShard } from './search/description.js';
 export type { Ids } from './search/ids.js';
-export type { LabelList } from './classify/labels.js';
-export type { Rows } from './frames/matrix.js';
+export type { Mode } from './search/modes.js';
 export type { Neighbours } from './search/neighbours.js';
 export {
   type AddOptions,
-  type BuildOptions,
+  type IndexSummary,
   PosteriorIndex,
   type SearchCost,
   type SearchOptions,
 } from './search/posterior-index.js';
-export type { Input, SearchMetric } from './frames/row-buffer.js';
-export type { Mode } from './search/searcher.js';
-export type { ParseMethod } from './classify/parsing/frame-voter.js';
-export { type Parsed, type ParserOptions, SegmentParser } from './classify/parsing/parser.js';
-export type { ParserSettings, ParserValidation } from './classify/parsing/validate.js';
-export { labelRuns } from './frames/segments.js';
 export { quantize } from './search/quantize.js';
-export type { FoldOptions, FoldUnit } from './classify/tuning/folds.js';
+
+export {
+  type Classified,
+  type ClassifierSummary,
+  type ClassifyOptions,
+  type FitOptions,
+  KnnClassifier,
+  type PredictOptions,
+} from './classify/classifier.js';
+export type { Confusion, Evaluation } from './classify/evaluation.js';
+export type { FoldOptions, FoldUnit } from './classify/folds.js';
+export type { LabelList } from './classify/labels.js';
+export { mergeModels } from './classify/model.js';
+export { type Parsed, type ParserOptions, SegmentParser } from './classify/parsing/parser.js';
+export type { ParseMethod } from './classify/parsing/segment-voter.js';
+export type { ParserSettings, ParserValidation } from './classify/parsing/validate.js';
 export { type Candidate, type TuneOptions, type Tuning, tune } from './classify/tuning/tune.js';
-export type { Weights } from './classify/vote.js';
 export type { VoteOptions } from './classify/vote-settings.js';
+export type { Weights } from './classify/vote.js';
 export type {
+  Input,
   Label,
   Labels,
   Lattice,

@@ -16,6 +16,8 @@ const FLUSH: f32 = 9.094947017729282e-13;
 
 /** Compressed archives round a logarithm near 0 to either side. */
 const GREATEST_LOG: f32 = 0.1;
+/** `exp` gives 0 from here down. */
+const LEAST_LOG: f32 = -87;
 
 /** e^x for x up to 88, to about one unit in the last place; 0 below -87. */
 function exp(x: v128): v128 {
@@ -33,7 +35,7 @@ function exp(x: v128): v128 {
   p = f32x4.add(f32x4.mul(p, r), f32x4.splat(1));
   // Adding 2^23 + 127 leaves the biased exponent of 2^n in the low bits.
   const power = i32x4.shl(f32x4.add(n, f32x4.splat(8388735)), 23);
-  return v128.and(f32x4.mul(p, power), f32x4.gt(x, f32x4.splat(-87)));
+  return v128.and(f32x4.mul(p, power), f32x4.gt(x, f32x4.splat(LEAST_LOG)));
 }
 
 /** Replaces each value by `e^(value - shift)`, and returns their sum. */
@@ -48,28 +50,48 @@ function exponentiate(row: Span<f32>, dim: i32, shift: f32): f32 {
   return floatSum(sum);
 }
 
-/** Turns rows into probabilities in place. Returns the first row that is not valid, or -1. */
-export function toProbabilities(rows: Span<f32>, count: i32, dim: i32, input: i32): i32 {
-  const floor = f32x4.splat(input == PROBABILITIES ? 0 : -Infinity);
+/** A row's greatest value, or NaN if it holds NaN or a value under `least`. */
+function peakOf(row: Span<f32>, dim: i32, least: f32): f32 {
+  const floor = f32x4.splat(least);
+  let valid = i32x4.splat(-1);
+  let top = floor;
+  for (let c = 0; c < dim; c += 4) {
+    const value = v128.bitselect(row.vector(c), floor, firstLanes(dim - c));
+    valid = v128.and(valid, f32x4.ge(value, floor));
+    top = f32x4.pmax(top, value);
+  }
+  return i32x4.all_true(valid) ? greatest(top) : NaN;
+}
+
+/** The first row that cannot be made into probabilities, or `count`. */
+export function firstInvalidRow(rows: Span<f32>, count: i32, dim: i32, input: i32): i32 {
+  for (let i = 0; i < count; i++) {
+    const peak = peakOf(rows.from(i * dim), dim, input == PROBABILITIES ? 0 : -Infinity);
+    const valid =
+      input == PROBABILITIES ? peak > 0 : input == LOGITS || (peak > LEAST_LOG && peak <= GREATEST_LOG);
+    if (!valid || !isFinite(peak)) return i;
+  }
+  return count;
+}
+
+/** The first of rows `from` to `count` whose values are all equal, or `count`. */
+export function firstUniformRow(rows: Span<f32>, from: i32, count: i32, dim: i32): i32 {
+  for (let i = from; i < count; i++) {
+    const row = rows.from(i * dim);
+    let c = 1;
+    while (c < dim && row[c] == row[0]) c++;
+    if (c == dim) return i;
+  }
+  return count;
+}
+
+/** Turns valid rows of logarithms or logits into probabilities, in place. */
+export function toProbabilities(rows: Span<f32>, count: i32, dim: i32, input: i32): void {
   for (let i = 0; i < count; i++) {
     const row = rows.from(i * dim);
-    let valid = i32x4.splat(-1);
-    let top = floor;
-    for (let c = 0; c < dim; c += 4) {
-      const value = v128.bitselect(row.vector(c), floor, firstLanes(dim - c));
-      valid = v128.and(valid, f32x4.ge(value, floor));
-      top = f32x4.pmax(top, value);
-    }
-    const peak = greatest(top);
-    if (!i32x4.all_true(valid) || !isFinite(peak)) return i;
-    if (input == PROBABILITIES) {
-      if (peak == 0) return i;
-    } else if (input == LOGITS) {
-      const sum = exponentiate(row, dim, peak);
-      for (let c = 0; c < dim; c++) row[c] = row[c] / sum;
-    } else if (peak > GREATEST_LOG || exponentiate(row, dim, 0) == 0) return i;
+    const sum = exponentiate(row, dim, input == LOGITS ? peakOf(row, dim, -Infinity) : 0);
+    if (input == LOGITS) for (let c = 0; c < dim; c++) row[c] = row[c] / sum;
   }
-  return -1;
 }
 
 function lowPair(v: v128): v128 {

@@ -1,67 +1,83 @@
-import { EarshotError, quote } from '../core/errors.js';
+// The public face of a classifier. It checks what callers pass, and labelled-store.ts does the work.
+
 import type { Bytes } from '../core/byte-reader.js';
-import { ModelReader, type Section, damagedModel, jsonSection, modelToBytes } from '../core/model-file.js';
+import { EarshotError } from '../core/errors.js';
+import { ModelReader, modelToBytes } from '../core/model-file.js';
+import { type OptionTypes, checkOptions, option } from '../core/options.js';
 import type { Label, Matrix, RowRange } from '../core/types.js';
 import { requireUtterances, toOffsets } from '../frames/context.js';
-import { readContents } from '../search/description.js';
-import { type Outcome, type Request, allocateOutcome, elect, electorateOf } from './election.js';
-import { type Evaluation, type Truth, evaluate, matchTruth } from './evaluation.js';
+import type { Rows } from '../frames/matrix.js';
+import { type Posteriorgram, toPosteriorgram } from '../frames/posteriorgram.js';
+import { BUILD_OPTIONS, type BuildOptions, buildContents } from '../search/build.js';
 import type { Ids } from '../search/ids.js';
+import { modesOf } from '../search/kinds.js';
 import {
-  type EncodedLabels,
-  type LabelList,
-  allocateCodes,
-  columnsOfClasses,
-  encodeLabels,
-  joinLabels,
-} from './labels.js';
-import { type Rows, orderColumns, rowCount, toMatrix } from '../frames/matrix.js';
-import {
+  ADD_OPTIONS,
   type AddOptions,
-  type BuildOptions,
+  type IndexSummary,
   PosteriorIndex,
-  type SearchOptions,
+  heldRows,
+  readIndex,
+  storeOf,
 } from '../search/posterior-index.js';
-import { checkMode } from '../search/searcher.js';
-import type { Electorate } from './vote.js';
-import { type VoteOptions, type VoteSettings, settle } from './vote-settings.js';
+import { RowStore } from '../search/row-store.js';
+import { ALL_ROWS_K, type DefaultK } from './default-k.js';
+import { type Evaluation, evaluate, matchTruth } from './evaluation.js';
+import { findLabelColumns, requireColumns, sampleOf } from './label-columns.js';
+import { LabelledStore } from './labelled-store.js';
+import { type EncodedLabels, type LabelList, encodeFrameLabels } from './labels.js';
+import { type Outcome, type Request, allocateOutcome, predict } from './predict.js';
+import { VOTE_OPTIONS, type VoteOptions, type VoteSettings, toVoteSettings } from './vote-settings.js';
 
 export interface FitOptions extends BuildOptions, VoteOptions {}
-export interface PredictOptions extends VoteOptions, Pick<SearchOptions, 'input' | 'among' | 'onProgress'> {}
 
-export function requireColumns(classes: readonly Label[], dim: number, names?: readonly string[]): number[] {
-  const columns = columnsOfClasses(classes, dim, names);
-  if (columns) return columns;
-  throw new EarshotError(
-    `mix needs each label's column, but labels such as ${quote(classes[0])} are not all column numbers or names; name the columns (--classes), or leave mix at 0`,
-  );
+export interface PredictOptions extends VoteOptions, AddOptions {
+  /** The ids of the only rows that may vote. */
+  among?: Ids;
+}
+
+export interface ClassifyOptions extends PredictOptions {
+  /** The true labels, to score the predictions against. */
+  labels?: LabelList;
+  /** Whether to give each class's share of the vote too. */
+  shares?: boolean;
+}
+
+export const FIT_OPTIONS: OptionTypes<FitOptions> = { ...BUILD_OPTIONS, ...VOTE_OPTIONS };
+export const PREDICT_OPTIONS: OptionTypes<PredictOptions> = {
+  ...ADD_OPTIONS,
+  ...VOTE_OPTIONS,
+  among: 'object',
+};
+export const CLASSIFY_OPTIONS: OptionTypes<ClassifyOptions> = {
+  ...PREDICT_OPTIONS,
+  labels: 'object',
+  shares: 'boolean',
+};
+
+export interface Classified<L extends Label = Label> {
+  predictions: L[];
+  /** If asked for: a row for each query, and a column for each of the classifier's `classes`. */
+  shares?: Matrix;
+  /** If there were true labels, and at least one query. */
+  evaluation?: Evaluation<L>;
+}
+
+export interface ClassifierSummary extends IndexSummary, VoteSettings {
+  classes: readonly Label[];
+  /** The k of exact search, where none was given. */
+  defaultK?: number;
 }
 
 /** Labels rows of posteriors by a vote of their nearest exemplars. */
 export class KnnClassifier<L extends Label = Label> {
-  /** @internal */
-  electorate!: Electorate;
-  /** @internal */
-  labels!: EncodedLabels<L>;
+  readonly index: PosteriorIndex;
+  readonly settings: Readonly<VoteSettings>;
 
   /** @internal */
-  constructor(
-    readonly index: PosteriorIndex,
-    labels: EncodedLabels<L>,
-    readonly settings: Readonly<VoteSettings>,
-  ) {
-    index.labelled = true;
-    this.setLabels(labels);
-  }
-
-  /** The distinct labels in rising order: the columns of `predictProba`. */
-  get classes(): readonly L[] {
-    return this.labels.classes;
-  }
-
-  private setLabels(labels: EncodedLabels<L>): void {
-    this.labels = labels;
-    this.electorate = electorateOf(this.index, labels.codes, labels.classes.length);
+  constructor(private readonly labelled: LabelledStore<L>) {
+    this.index = new PosteriorIndex(labelled.store);
+    this.settings = labelled.settings;
   }
 
   static fit<L extends Label = number>(
@@ -69,123 +85,75 @@ export class KnnClassifier<L extends Label = Label> {
     labels: LabelList<L>,
     options: FitOptions = {},
   ): KnnClassifier<L> {
-    const matrix = toMatrix(exemplars);
-    return KnnClassifier.prepare(matrix, labels, options)(PosteriorIndex.build(matrix, options));
+    const rows = toPosteriorgram(exemplars, checkOptions(options, FIT_OPTIONS));
+    const fit = checkFit(rows, labels, options);
+    const store = new RowStore(buildContents(rows, options));
+    return new KnnClassifier(
+      new LabelledStore(store, fit.labels, fit.settings, fit.defaultK).updateDefaultK(),
+    );
   }
 
-  /** @internal Checks all that can be checked before the index is built. */
-  static prepare<L extends Label>(
-    matrix: Matrix,
-    labels: LabelList<L>,
-    options: FitOptions,
-  ): (index: PosteriorIndex) => KnnClassifier<L> {
-    const context = toOffsets(options.context);
-    const settings = settle(options, context);
-    checkMode(settings.mode, context, options.exemplarShard !== undefined);
-    const { classes, codes } = encodeLabels(labels, rowCount(matrix));
-    if (settings.mix > 0) requireColumns(classes, matrix.dim, matrix.columns);
-    if (settings.spread > 0) requireUtterances(matrix);
-    return (index) => new KnnClassifier(index, { classes, codes }, settings);
+  static fromBytes<L extends Label = Label>(bytes: Bytes): KnnClassifier<L> {
+    return readClassifier(new ModelReader(bytes)) as KnnClassifier<L>;
+  }
+
+  /** The distinct labels in rising order: the columns of `predictProba`. */
+  get classes(): readonly L[] {
+    return this.labelled.labels.classes;
+  }
+
+  describe(): ClassifierSummary {
+    const defaultK = this.settings.k === undefined ? (this.labelled.defaultK?.k ?? ALL_ROWS_K) : undefined;
+    return { ...this.index.describe(), classes: this.classes, ...this.settings, defaultK };
+  }
+
+  /** The label of each of these stored rows. `index.rows` gives their values. */
+  labelsOf(ids: Ids): L[] {
+    return heldRows(this.index, ids).map((row) => this.classes[this.labelled.labels.codes[row]]);
   }
 
   /** Copies more rows in, and returns their ids. Their labels may be new ones. */
   add(exemplars: Rows, labels: LabelList<L>, options: AddOptions = {}): RowRange {
-    const { index, settings, classes } = this;
-    const rows = index.toNewRows(exemplars, options.input);
-    const given = encodeLabels(labels, rowCount(rows));
-    if (given.classes.some((label) => typeof label !== typeof classes[0])) {
-      throw new EarshotError(
-        `the model's labels are ${typeof classes[0]}s, such as ${quote(classes[0])}, but these are not; use the same kind`,
-      );
-    }
-    const all = joinLabels([this.labels, given]);
-    if (settings.mix > 0) requireColumns(all.classes, index.dim, index.columns);
-    if (settings.spread > 0) requireUtterances(rows);
-    const ids = index.addRows(rows, options.onProgress);
-    this.setLabels(all);
-    return ids;
+    const rows = toPosteriorgram(exemplars, checkOptions(options, ADD_OPTIONS), this.index);
+    return this.labelled.add(rows, encodeFrameLabels(labels, rows), options.onProgress);
   }
 
-  /** Returns how many of these rows were still there. `classes` stays as it is. */
+  /** Returns how many of these rows were still there. A label leaves `classes` with its last row. */
   remove(ids: Ids): number {
-    const [rows, { labels }] = [this.index.toRows(ids), this];
-    try {
-      return this.index.removeRows(rows);
-    } finally {
-      for (const row of rows) labels.codes[row] = 0;
-      this.setLabels(labels);
-    }
+    const rows = this.labelled.store.toRows(ids);
+    this.labelled.remove(rows);
+    return rows.length;
+  }
+
+  /** Labels, shares and accuracy from one search. */
+  classify(rows: Rows, options: ClassifyOptions = {}): Classified<L> {
+    const { labelled } = this;
+    const queries = toPosteriorgram(rows, checkOptions(options, CLASSIFY_OPTIONS), this.index);
+    const { request, outcome, finish } = startClassifying(labelled, queries, options);
+    predict(labelled.store, labelled.voters(request), request, 0, outcome, options.onProgress);
+    return finish();
   }
 
   /** One label for each query. */
   predict(queries: Rows, options: PredictOptions = {}): L[] {
-    return this.labelsOf(this.vote(queries, options, false));
+    return this.classify(queries, checkOptions(options, PREDICT_OPTIONS)).predictions;
   }
 
   /** Each class's share of the vote: a row for each query, and a column for each of `classes`. */
   predictProba(queries: Rows, options: PredictOptions = {}): Matrix {
-    return { data: this.vote(queries, options, true).shares!, dim: this.classes.length };
+    return this.classify(queries, { ...checkOptions(options, PREDICT_OPTIONS), shares: true }).shares!;
   }
 
   /** Predicts, and scores the predictions against the true labels. */
   evaluate(queries: Rows, labels: LabelList, options: PredictOptions = {}): Evaluation<L> {
-    const matrix = orderColumns(toMatrix(queries, this.index.dim), this.index.columns);
-    const truth = this.matchLabels(matrix, labels);
-    return evaluate(matrix, this.predict(matrix, options), this.classes, truth);
-  }
-
-  /** @internal */
-  matchLabels(queries: Matrix, labels: LabelList): Truth<L> {
-    return matchTruth(
-      encodeLabels(labels, rowCount(queries)),
-      this.classes,
-      queries.dim,
-      this.index.columns ?? queries.columns,
+    return evaluationOf(
+      this.classify(queries, { ...checkOptions(options, PREDICT_OPTIONS), labels: labels ?? [] }),
     );
   }
 
-  /** @internal */
-  labelsOf({ winners }: Outcome): L[] {
-    const labels: L[] = [];
-    for (let row = 0; row < winners.length; row++) labels.push(this.classes[winners[row]]);
-    return labels;
-  }
-
-  /** @internal */
-  checkWhole(): void {
-    if (!this.index.description.shard) return;
-    throw new EarshotError(
-      'the model is one shard of the exemplars, but a vote needs them all; merge the models, or shard the queries',
-    );
-  }
-
-  /** @internal Checks a call's queries and options. */
-  request(queries: Rows, options: PredictOptions): Request {
-    const { index } = this;
-    const settings = settle(options, index.context, this.settings);
-    this.checkWhole();
-    const { among } = index.toScope({ ...settings, among: options.among });
-    if ((among?.length ?? index.size) === 0)
-      throw new EarshotError(`no exemplar is left to vote; ${among ? 'allow' : 'add'} some`);
-    const matrix = toMatrix(queries, index.dim);
-    if (settings.spread > 0) {
-      if (!index.utterances)
-        throw new EarshotError(
-          'the exemplars had no utterance bounds; fit again with them, or leave spread at 0',
-        );
-      requireUtterances(matrix);
-    }
-    const names = index.columns ?? matrix.columns;
-    const columns = settings.mix > 0 ? requireColumns(this.classes, index.dim, names) : undefined;
-    return { ...settings, queries: index.toQueries(matrix, options.input), columns, among };
-  }
-
-  /** @internal */
-  vote(queries: Rows, options: PredictOptions, withShares: boolean): Outcome {
-    const request = this.request(queries, options);
-    const outcome = allocateOutcome(rowCount(request.queries), withShares ? this.classes.length : 0);
-    elect(this.index, this.electorate, request, 0, outcome, options.onProgress);
-    return outcome;
+  /** The model file. `saveModel` in earshot/node writes one of any size. */
+  toBytes(): Uint8Array {
+    return modelToBytes(this.labelled.sections());
   }
 
   /** Gives up the index's memory. */
@@ -193,53 +161,70 @@ export class KnnClassifier<L extends Label = Label> {
     this.index.free();
   }
 
-  /** The model file. `saveModel` in earshot/node writes one of any size. */
-  toBytes(): Uint8Array {
-    return modelToBytes(this.sections());
-  }
-
-  static fromBytes<L extends Label = Label>(bytes: Bytes): KnnClassifier<L> {
-    return KnnClassifier.require(KnnClassifier.read(new ModelReader(bytes))) as KnnClassifier<L>;
-  }
-
-  /** @internal */
-  sections(): Section[] {
-    const description = { classes: this.classes, ...this.settings };
-    return [
-      ...this.index.sections(),
-      jsonSection('classifier', description),
-      ['labels', this.electorate.codes],
-    ];
-  }
-
-  /** @internal Reads a whole model file, which holds a bare index if it has no labels. */
-  static read(reader: ModelReader): KnnClassifier | PosteriorIndex {
-    const index = new PosteriorIndex(readContents(reader));
-    let model: KnnClassifier | PosteriorIndex = index;
-    if (reader.next === 'classifier') {
-      const { classes, ...settings } = reader.json<VoteOptions & { classes: Label[] }>('classifier') ?? {};
-      if (!Array.isArray(classes)) throw damagedModel('it lists no classes');
-      const codes = reader.into('labels', allocateCodes(classes.length, index.span));
-      if (codes.some((code) => code >= classes.length))
-        throw damagedModel('a label is not among its classes');
-      model = new KnnClassifier(index, { classes, codes }, settle(settings, index.context));
-    }
-    reader.finish();
-    return model;
-  }
-
-  /** @internal */
-  static require(model: KnnClassifier | PosteriorIndex): KnnClassifier {
-    if (model instanceof KnnClassifier) return model;
-    model.free();
-    throw new EarshotError(
-      'the model has no labels; build it with `earshot index --labels FILE`, or KnnClassifier.fit',
-    );
+  [Symbol.dispose](): void {
+    this.free();
   }
 }
 
-export type Model = PosteriorIndex | KnnClassifier;
+/** @internal For the layers that build on a classifier. */
+export function labelledStoreOf<L extends Label>(classifier: KnnClassifier<L>): LabelledStore<L> {
+  return classifier['labelled'];
+}
 
-export function indexOf(model: Model): PosteriorIndex {
-  return model instanceof KnnClassifier ? model.index : model;
+/** @internal Checks all that can be checked before the index is built. A `defaultK` of no rows is yet to be chosen. */
+export function checkFit<L extends Label>(
+  rows: Posteriorgram,
+  given: LabelList<L>,
+  options: FitOptions,
+): { labels: EncodedLabels<L>; settings: VoteSettings; defaultK?: DefaultK } {
+  const modes = modesOf({ context: toOffsets(options.context), exactOnly: Boolean(options.exemplarShard) });
+  const [settings, labels] = [toVoteSettings(options, modes), encodeFrameLabels(given, rows)];
+  if (settings.mix > 0)
+    requireColumns(
+      labels.classes,
+      findLabelColumns(labels.classes, rows.dim, rows.columns, sampleOf(rows, labels)),
+    );
+  if (settings.spread > 0) requireUtterances(rows);
+  return { labels, settings, defaultK: settings.k === undefined ? { k: ALL_ROWS_K, rows: 0 } : undefined };
+}
+
+/** @internal Checks a call. Its caller fills `outcome`, on any number of threads, and then calls `finish`. */
+export function startClassifying<L extends Label>(
+  labelled: LabelledStore<L>,
+  queries: Posteriorgram,
+  options: ClassifyOptions,
+): { request: Request; outcome: Outcome; finish: () => Classified<L> } {
+  const { classes } = labelled.labels;
+  const request = labelled.request(queries, options);
+  const given = options.labels && encodeFrameLabels(options.labels, queries);
+  const names = labelled.store.description.columns ?? queries.columns;
+  const truth =
+    given && queries.frames > 0
+      ? matchTruth(given, classes, labelled.labelColumns(queries.columns), () =>
+          findLabelColumns(given.classes, queries.dim, names, sampleOf(queries, given)),
+        )
+      : undefined;
+  const outcome = allocateOutcome(queries.frames, options.shares ? classes.length : 0);
+  const finish = (): Classified<L> => {
+    const predictions: L[] = [];
+    for (const code of outcome.winners) predictions.push(classes[code]);
+    const shares = outcome.shares && { data: outcome.shares, dim: classes.length };
+    return { predictions, shares, evaluation: truth && evaluate(queries, predictions, classes, truth) };
+  };
+  return { request, outcome, finish };
+}
+
+/** @internal */
+export function evaluationOf<L extends Label>({ evaluation }: Classified<L>): Evaluation<L> {
+  if (!evaluation) throw new EarshotError('there are no queries to score; give at least one');
+  return evaluation;
+}
+
+/** @internal Reads a whole model file, which must have labels. */
+export function readClassifier(reader: ModelReader): KnnClassifier {
+  return readIndex(reader, (index) => {
+    if (reader.next !== 'classifier')
+      throw new EarshotError(`the model has no labels; build it again with ${option('labels')}`);
+    return new KnnClassifier(LabelledStore.read(storeOf(index), reader));
+  });
 }

@@ -1,8 +1,13 @@
 // Scores predictions against known labels.
 
-import { EarshotError, quote } from '../core/errors.js';
+import { EarshotError, formatCount, quote } from '../core/errors.js';
 import type { Label, Matrix } from '../core/types.js';
-import { type EncodedLabels, columnsOfClasses, compareLabels } from './labels.js';
+import { argmax } from '../frames/matrix.js';
+import type { LabelColumns } from './label-columns.js';
+import { type EncodedLabels, compareLabels } from './labels.js';
+
+/** A confusion matrix of this many labels takes 800 MB. */
+const MOST_CONFUSED = 10_000;
 
 export interface Confusion<L extends Label = Label> {
   /** The model's classes and any others among the true labels, in rising order. */
@@ -16,7 +21,7 @@ export interface Evaluation<L extends Label = Label> {
   accuracy: number;
   /** The accuracy of taking each row's likeliest class. Null unless the labels are column numbers or names. */
   argmaxAccuracy: number | null;
-  /** Built when first read: it grows with the square of the number of classes. */
+  /** Built when first read: it grows with the square of the number of labels, of which it takes 10,000. */
   readonly confusion: Confusion<L>;
   predictions: L[];
 }
@@ -26,49 +31,42 @@ export interface Truth<L extends Label> extends EncodedLabels<L> {
   columns?: number[];
 }
 
-export function argmax({ data, dim }: Matrix, row: number): number {
-  const first = row * dim;
-  let best = first;
-  for (let at = first + 1; at < first + dim; at++) if (data[at] > data[best]) best = at;
-  return best - first;
-}
-
-/** The true classes in the model's own terms: 7 for "7", or a column's number for its name. */
-export function matchClasses<L extends Label>(
-  truth: readonly Label[],
-  classes: readonly L[],
-  dim: number,
-  columns?: readonly string[],
-): L[] {
-  const byText = new Map(classes.map((label) => [String(label), label]));
-  if (truth.some((label) => byText.has(String(label))))
-    return truth.map((label) => byText.get(String(label)) ?? (label as L));
-  const byColumn = new Map(
-    columnsOfClasses(classes, dim, columns)?.map((column, code) => [column, classes[code]]),
-  );
-  const truthColumns = columnsOfClasses(truth, dim, columns);
-  if (truthColumns && byColumn.size > 0)
-    return truthColumns.map((column, i) => byColumn.get(column) ?? (truth[i] as L));
-  throw new EarshotError(
-    `none of the labels, such as ${quote(truth[0])}, is among the model's, such as ${quote(classes[0])}; use the same names for both`,
-  );
-}
-
+/**
+ * The true labels in the model's own terms: 7 for "7", or a column's number for its name. `own` says how the model's
+ * labels stand for columns, and `theirs` how the true ones do.
+ */
 export function matchTruth<L extends Label>(
-  given: EncodedLabels<Label>,
+  { classes: truth, codes }: EncodedLabels<Label>,
   classes: readonly L[],
-  dim: number,
-  names?: readonly string[],
+  own?: LabelColumns,
+  theirs?: () => LabelColumns | undefined,
 ): Truth<L> {
-  if (given.codes.length === 0) throw new EarshotError('there are no queries to score; give at least one');
-  const matched = matchClasses(given.classes, classes, dim, names);
-  // A true class that no exemplar has may still name a column.
-  const known = columnsOfClasses(classes, dim, names);
-  const columns =
-    known &&
-    (columnsOfClasses(given.classes, dim, names) ??
-      matched.map((label) => known[classes.indexOf(label)] ?? -1));
-  return { classes: matched, codes: given.codes, columns };
+  const byText = new Map(classes.map((label) => [String(label), label]));
+  if (truth.some((label) => byText.has(String(label)))) {
+    const matched = truth.map((label) => byText.get(String(label)) ?? (label as L));
+    return { classes: matched, codes, columns: own?.plausible ? matched.map(own.columnOf) : undefined };
+  }
+  const numbering = own?.plausible ? theirs?.() : undefined;
+  if (!numbering?.plausible) {
+    throw new EarshotError(
+      `none of the labels, such as ${quote(truth[0])}, is among the model's, such as ${quote(classes[0])}; use the same names for both`,
+    );
+  }
+  const byColumn = new Map(classes.map((label) => [own!.columnOf(label), label]));
+  const columns = truth.map(numbering.columnOf);
+  return { classes: columns.map((column, i) => byColumn.get(column) ?? (truth[i] as L)), codes, columns };
+}
+
+function emptyConfusion<L extends Label>(all: readonly L[]): Confusion<L> & { places: Map<L, number> } {
+  const labels = [...new Set(all)].toSorted(compareLabels);
+  if (labels.length > MOST_CONFUSED) {
+    throw new EarshotError(
+      `a confusion matrix may have ${formatCount(MOST_CONFUSED)} labels, but there are ${formatCount(labels.length)}; count the pairs of true and predicted labels instead`,
+      { code: 'LIMIT_EXCEEDED' },
+    );
+  }
+  const places = new Map(labels.map((label, place) => [label, place]));
+  return { labels, counts: labels.map(() => labels.map(() => 0)), places };
 }
 
 export function confusionOf<L extends Label>(
@@ -76,21 +74,17 @@ export function confusionOf<L extends Label>(
   truth: EncodedLabels<L>,
   predictions: readonly L[],
 ): Confusion<L> {
-  const labels = [...new Set([...classes, ...truth.classes])].toSorted(compareLabels);
-  const places = new Map(labels.map((label, place) => [label, place]));
-  const counts = labels.map(() => labels.map(() => 0));
+  const { labels, counts, places } = emptyConfusion([...classes, ...truth.classes]);
   for (const [row, label] of predictions.entries())
     counts[places.get(truth.classes[truth.codes[row]])!][places.get(label)!]++;
   return { labels, counts };
 }
 
 export function sumConfusions(confusions: readonly Confusion[]): Confusion {
-  const labels = [...new Set(confusions.flatMap((own) => own.labels))].toSorted(compareLabels);
-  const counts = labels.map(() => labels.map(() => 0));
-  const placeOf = new Map(labels.map((label, place) => [label, place]));
+  const { labels, counts, places } = emptyConfusion(confusions.flatMap((own) => own.labels));
   for (const own of confusions) {
-    const places = own.labels.map((label) => placeOf.get(label)!);
-    own.counts.forEach((row, i) => row.forEach((count, j) => (counts[places[i]][places[j]] += count)));
+    const at = own.labels.map((label) => places.get(label)!);
+    own.counts.forEach((row, i) => row.forEach((count, j) => (counts[at[i]][at[j]] += count)));
   }
   return { labels, counts };
 }

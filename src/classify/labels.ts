@@ -1,9 +1,15 @@
 // Labels as callers give them, and as the small numbers that votes use.
 
 import { EarshotError, formatCount, quote } from '../core/errors.js';
-import type { Label } from '../core/types.js';
+import { option } from '../core/options.js';
+import type { Label, Matrix } from '../core/types.js';
+import { isList, rowCount } from '../frames/matrix.js';
+import { PADDING } from '../frames/values.js';
 
-export type LabelList<L extends Label = Label> = ArrayLike<L> | BigInt64Array | BigUint64Array;
+type FlatLabels<L extends Label> = ArrayLike<L> | BigInt64Array | BigUint64Array;
+/** A label for each row. For a batch they may also be batch × frames, nested or as a tensor, padding included. */
+export type LabelList<L extends Label = Label> =
+  FlatLabels<L> | readonly FlatLabels<L>[] | { data: FlatLabels<L> };
 export type Codes = Uint8Array | Uint16Array | Uint32Array;
 
 export interface EncodedLabels<L extends Label> {
@@ -21,7 +27,7 @@ export function compareLabels(a: Label, b: Label): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
-export function checkLabelCount(labels: LabelList, rows: number): void {
+export function checkLabelCount(labels: FlatLabels<Label>, rows: number): void {
   if (typeof labels === 'object' && labels?.length === rows) return;
   const count =
     typeof labels === 'object' && labels?.length !== undefined ? formatCount(labels.length) : 'no';
@@ -30,7 +36,7 @@ export function checkLabelCount(labels: LabelList, rows: number): void {
   );
 }
 
-export function encodeLabels<L extends Label>(labels: LabelList<L>, rows: number): EncodedLabels<L> {
+export function encodeLabels<L extends Label>(labels: FlatLabels<L>, rows: number): EncodedLabels<L> {
   checkLabelCount(labels, rows);
   const places = new Map<unknown, number>();
   const arrivals = new Uint32Array(rows);
@@ -62,20 +68,30 @@ export function encodeLabels<L extends Label>(labels: LabelList<L>, rows: number
   return { classes, codes };
 }
 
-/** The column that each class stands for, if all are column names or all are column numbers. */
-export function columnsOfClasses(
-  classes: readonly Label[],
-  dim: number,
-  columns?: readonly string[],
-): number[] | undefined {
-  const numberOf = new Map(columns?.map((name, column) => [name, column]));
-  const byName = classes.map((label) => numberOf.get(String(label)) ?? -1);
-  const byNumber = classes.map((label) =>
-    /^\d+$/.test(String(label)) && Number(label) < dim ? Number(label) : -1,
-  );
-  return (typeof classes[0] === 'string' ? [byName, byNumber] : [byNumber, byName]).find(
-    (found) => !found.includes(-1),
-  );
+/** The labels of a matrix's frames, without those of any padding that was cut from it. */
+export function encodeFrameLabels<L extends Label>(given: LabelList<L>, rows: Matrix): EncodedLabels<L> {
+  const { utterances = [], paddedLength = 0 } = rows;
+  let labels = ((given as { data?: unknown })?.data ?? given) as ArrayLike<L>;
+  if (isList(labels?.[0])) labels = (given as ArrayLike<L>[]).flatMap((item) => Array.from(item));
+  if (labels?.length === utterances.length * paddedLength && labels.length > rowCount(rows)) {
+    const padded = labels;
+    labels = utterances.flatMap(({ start, end }, item) =>
+      Array.from({ length: end - start }, (_, frame) => padded[item * paddedLength + frame]),
+    );
+  }
+  if (labels?.length === rows.dim && rows.dim !== rowCount(rows)) {
+    throw new EarshotError(
+      `there are ${formatCount(rows.dim)} labels for ${formatCount(rowCount(rows))} rows; give exactly one label for each row or, if the array is classes × frames, set ${option('transpose', true)}`,
+    );
+  }
+  const { classes, codes } = encodeLabels(labels, rowCount(rows));
+  if (classes[0] === PADDING && (classes[1] as number) >= 0) {
+    throw new EarshotError(
+      `the label of row ${codes.indexOf(0)} is ${PADDING}, which marks padding; cut such rows off, or give the frames in each item of the batch with ${option('lengths')}`,
+      { code: 'AMBIGUOUS_INPUT' },
+    );
+  }
+  return { classes, codes };
 }
 
 /** The labels of several runs of rows, one after another. */

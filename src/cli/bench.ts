@@ -8,7 +8,7 @@ import { type FitOptions, KnnClassifier } from '../classify/classifier.js';
 import { orderColumns, rowCount } from '../frames/matrix.js';
 import { USUAL_K } from '../search/neighbours.js';
 import { PosteriorIndex } from '../search/posterior-index.js';
-import { toProbabilities } from '../search/quantize.js';
+import { Posteriorgram } from '../frames/posteriorgram.js';
 import type { Matrix } from '../core/types.js';
 import { addIndexOptions, addSpaceOptions } from './index.js';
 import { MATRIX_FORMATS, examples, jsonOption, kOption } from './options.js';
@@ -30,16 +30,19 @@ function run(exemplarPath: string, path: string, options: Options): void {
     throw new EarshotError('accuracy needs both --labels and --query-labels; give both, or neither');
   const load = (file: string, settings: PosteriorFileOptions): Matrix => {
     const matrix = loadRows(file, settings).rows;
-    return within(displayName(file), () => toProbabilities(matrix, input));
+    return within(displayName(file), () => Posteriorgram.from(matrix, { input }).toProbabilities());
   };
   const exemplars = load(exemplarPath, options);
   const loaded = load(path, { ...options, utterances: queryUtterances, dim: exemplars.dim });
   const [known, truth] = labels ? [loadLabels(labels, exemplars), loadLabels(queryLabels!, loaded)] : [];
 
-  const settings = { ...options, input: undefined, onProgress: showProgress('Indexing') };
+  const { metric, context, bits, minBucketSize } = options;
+  const settings = { metric, context, bits, minBucketSize, onProgress: showProgress('Indexing') };
   const start = performance.now();
   const model = within(displayName(exemplarPath), () =>
-    known ? KnnClassifier.fit(exemplars, known, settings) : PosteriorIndex.build(exemplars, settings),
+    known
+      ? KnnClassifier.fit(exemplars, known, { ...settings, k })
+      : PosteriorIndex.build(exemplars, settings),
   );
   const buildSeconds = (performance.now() - start) / 1000;
   const index = model instanceof KnnClassifier ? model.index : model;

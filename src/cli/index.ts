@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { formatCount } from '../core/errors.js';
-import { MAX_DIM } from '../frames/matrix.js';
+import { MAX_DIM } from '../frames/posteriorgram.js';
 import { METRICS } from '../frames/row-buffer.js';
 import { type IndexJobOptions, index } from '../node/jobs/exemplars.js';
 import {

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { formatCount } from '../core/errors.js';
 import { formatBytes } from '../core/memory.js';
 import { type InfoJobOptions, type ModelInfo, type TranslatorInfo, info } from '../node/jobs/info.js';
-import { isExact } from '../search/searcher.js';
+import { isExact } from '../search/modes.js';
 import { type Flags, addReadingFlags, examples, jsonOption, kOption } from './options.js';
 import { formatContext, formatTable, percent, print, printJson, printRead } from './print.js';
 

@@ -7,9 +7,9 @@ import { MOST_SHARDS } from '../node/shards.js';
 import { MOST_THREADS } from '../parallel/thread-count.js';
 import { type Context, toOffsets } from '../frames/context.js';
 import { MAX_K } from '../search/neighbours.js';
-import { MODES } from '../search/searcher.js';
+import { MODES } from '../search/modes.js';
 import { INPUTS } from '../frames/row-buffer.js';
-import { FOLD_UNITS } from '../classify/tuning/folds.js';
+import { FOLD_UNITS } from '../classify/folds.js';
 import { MAX_SPREAD, WEIGHTS } from '../classify/vote.js';
 
 /** A command's flags are its job's options, and perhaps --json. */

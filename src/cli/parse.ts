@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { PARSE_METHODS } from '../classify/parsing/frame-voter.js';
+import { PARSE_METHODS } from '../classify/parsing/segment-voter.js';
 import { formatCount } from '../core/errors.js';
 import { type ParseJobOptions, type ParseReport, parse } from '../node/jobs/parse.js';
 import {

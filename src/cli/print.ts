@@ -1,7 +1,7 @@
 // Reports, as text and as JSON.
 
 import stringWidth from 'string-width';
-import type { FoldUnit } from '../classify/tuning/folds.js';
+import type { FoldUnit } from '../classify/folds.js';
 import { formatCount } from '../core/errors.js';
 import type { Read } from '../node/jobs/job.js';
 import type { Accuracy } from '../node/jobs/merge.js';

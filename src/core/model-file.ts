@@ -6,7 +6,7 @@ import { allocateArray } from './memory.js';
 import { ByteReader, type Bytes, bytesOf, concatenate, latin1, viewOf } from './byte-reader.js';
 import { type Checksum, crc32 } from './checksum.js';
 
-export const MODEL_VERSION = 2;
+export const MODEL_VERSION = 3;
 
 export const MODEL_MAGIC = 'EARSHOT\0';
 const NAME_BYTES = 20;

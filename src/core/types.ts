@@ -16,7 +16,11 @@ export interface Matrix {
   frameShift?: number;
   /** The column of the CTC blank. */
   blank?: number;
-  /** What a reader found in the file: its format, its shape, and anything that was set aside. */
+  /** The shape of the array, if it was a tensor. `dim` is its last axis, and any padding is still in `data`. */
+  dims?: readonly number[];
+  /** Of a batch that has been cut into utterances: the frames that each item had with its padding. */
+  paddedLength?: number;
+  /** What a reader found, in words. */
   source?: string;
   /** @internal Where these are some of a file's rows: the number of the first, and how many it has in all. */
   firstRow?: number;

@@ -1,4 +1,4 @@
-// What makes a list of segments sound. The parser and the readers share it.
+// Ranges of frames: utterances and segments.
 
 import { EarshotError, formatCount, quote } from '../core/errors.js';
 import type { Label, Matrix, RowRange, Segment } from '../core/types.js';
@@ -12,6 +12,24 @@ export function utteranceAt(utterances: readonly { end: number }[], row: number)
     else high = middle;
   }
   return low;
+}
+
+/** A range and the rows within `reach` of it, as far as its own utterances go. */
+export function widenRange(
+  { start, end }: RowRange,
+  reach: number,
+  utterances?: readonly RowRange[],
+): RowRange {
+  if (reach === 0) return { start, end };
+  return {
+    start: Math.max(start - reach, utterances![utteranceAt(utterances!, start)].start),
+    end: Math.min(end + reach, utterances![utteranceAt(utterances!, end - 1)].end),
+  };
+}
+
+/** The rows in some ranges. */
+export function lengthOf(ranges: readonly RowRange[]): number {
+  return ranges.reduce((sum, { start, end }) => sum + end - start, 0);
 }
 
 export function shiftRanges<T extends RowRange>(ranges: readonly T[], by: number): T[] {

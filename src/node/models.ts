@@ -1,13 +1,14 @@
 // Models as files, streamed to and from the memory that they live in.
 
 import { crc32 } from 'node:zlib';
-import { EarshotError, within } from '../core/errors.js';
+import { EarshotError } from '../core/errors.js';
 import { ModelReader, writeModel } from '../core/model-file.js';
-import { KnnClassifier, type Model, indexOf } from '../classify/classifier.js';
-import type { PosteriorIndex } from '../search/posterior-index.js';
+import { KnnClassifier, readClassifier } from '../classify/classifier.js';
+import { type Model, indexOf, readModel, sectionsOf } from '../classify/model.js';
+import { type PosteriorIndex, storeOf } from '../search/posterior-index.js';
 import type { Translator } from '../translation/translator.js';
 import { statsOf } from './file-use.js';
-import { displayName, onPath, withFile } from './input.js';
+import { onPath, withFile } from './input.js';
 import { targetOf, versionOf, withOutputs } from './output.js';
 
 /** The files that a model was loaded from or saved to, by real path, as they were then. */
@@ -21,12 +22,12 @@ function filesOf(model: Model | Translator): KnownFiles {
 }
 
 function piecesOf(model: Model): Iterable<Uint8Array> {
-  const [index, sections] = [indexOf(model), model.sections()];
-  const { edition } = index;
+  const [store, sections] = [storeOf(indexOf(model)), sectionsOf(model)];
+  const { revision } = store;
   return (function* () {
     for (const piece of writeModel(sections, crc32)) {
       yield piece;
-      index.checkEdition(edition);
+      store.checkRevision(revision);
     }
   })();
 }
@@ -55,11 +56,10 @@ export async function saveModel(
   files.set(target, { version: written.version, labelled });
 }
 
-/** A classifier if the file has labels, else an index. */
-export function loadModel(path: string): PosteriorIndex | KnnClassifier {
+function load<M extends Model>(path: string, read: (reader: ModelReader) => M): M {
   // Taken first: if the file is replaced meanwhile, a save is refused where it could have been allowed.
   const version = path === '-' ? undefined : versionOf(statsOf(path));
-  const model = withFile(path, (source) => KnnClassifier.read(new ModelReader(source, crc32)));
+  const model = withFile(path, (source) => read(new ModelReader(source, crc32)));
   if (version)
     filesOf(model).set(
       onPath(path, () => targetOf(path)),
@@ -68,13 +68,19 @@ export function loadModel(path: string): PosteriorIndex | KnnClassifier {
   return model;
 }
 
+/** A classifier if the file has labels, else an index. */
+export function loadModel(path: string): PosteriorIndex | KnnClassifier {
+  return load(path, readModel);
+}
+
 export function loadIndex(path: string): PosteriorIndex {
-  return Object.assign(indexOf(loadModel(path)), { labelled: false });
+  const index = indexOf(loadModel(path));
+  storeOf(index).labelled = false;
+  return index;
 }
 
 export function loadClassifier(path: string): KnnClassifier {
-  const model = loadModel(path);
-  return within(displayName(path), () => KnnClassifier.require(model));
+  return load(path, readClassifier);
 }
 
 /** Runs `use`, and then frees the model. */

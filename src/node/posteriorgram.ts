@@ -6,7 +6,8 @@ import { type OptionTypes, checkOptions, pickOptions } from '../core/options.js'
 import type { Input, Label, Matrix, RowRange, Shard, Utterance } from '../core/types.js';
 import { readClassNames } from '../formats/posteriors/label-table.js';
 import { readUtterances } from '../formats/posteriors/utterance-table.js';
-import { checkColumns, checkUtterances, orderColumns, rowCount, toMatrix } from '../frames/matrix.js';
+import { checkColumns, checkUtterances, rowCount } from '../frames/matrix.js';
+import { type Posteriorgram, toPosteriorgram } from '../frames/posteriorgram.js';
 import { shiftRanges } from '../frames/segments.js';
 import type { PosteriorIndex } from '../search/posterior-index.js';
 import { displayName, withFile } from './input.js';
@@ -35,7 +36,7 @@ export const POSTERIOR_FILE_OPTIONS: OptionTypes<PosteriorFileOptions> = {
 
 /** The rows of a file, or of one shard of it. */
 export interface FileRows {
-  rows: Matrix;
+  rows: Posteriorgram;
   firstRow: number;
   totalRows: number;
   /** Reads a file of labels for all rows, and gives those of these rows. */
@@ -55,8 +56,7 @@ export function wholeUtterance(path: string, rows: number): Utterance {
 
 function load(path: string, options: PosteriorFileOptions, only?: RowRange): Matrix {
   const { utterances, classes, dim } = options;
-  const loaded = loadMatrix(path, { dim, only, onProgress: stage(options, 'Reading') });
-  const matrix = within(displayName(path), () => toMatrix(loaded, dim));
+  const matrix = loadMatrix(path, { dim, only, onProgress: stage(options, 'Reading') });
   const rows = matrix.totalRows ?? rowCount(matrix);
   if (utterances)
     matrix.utterances = withFile(utterances, (bytes) => checkUtterances(readUtterances(bytes), rows));
@@ -88,13 +88,19 @@ export function loadRows(
 ): FileRows {
   const settings = { ...pickOptions(options, POSTERIOR_FILE_OPTIONS), dim: index?.dim ?? options.dim };
   const matrix = options.shard ? loadShard(path, settings, options.shard) : load(path, settings);
-  const rows = within(displayName(path), () => orderColumns(matrix, index?.columns));
-  const { firstRow = 0, totalRows = rowCount(rows) } = rows;
-  return { rows, firstRow, totalRows, labelsFrom: (labels) => loadLabels(labels, rows) };
+  const { firstRow = 0 } = matrix;
+  const rows = within(displayName(path), () => toPosteriorgram(matrix, { firstRow }, index));
+  const { totalRows = rows.frames } = matrix;
+  return {
+    rows,
+    firstRow,
+    totalRows,
+    labelsFrom: (labels) => loadLabels(labels, { ...rows, firstRow, totalRows }),
+  };
 }
 
 /** Reads posteriors and the files that describe them, and blames each fault on its own file. */
-export function loadPosteriors(path: string, options: PosteriorFileOptions = {}): Matrix {
+export function loadPosteriors(path: string, options: PosteriorFileOptions = {}): Posteriorgram {
   return loadRows(path, checkOptions(options, POSTERIOR_FILE_OPTIONS)).rows;
 }
 

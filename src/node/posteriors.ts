@@ -17,7 +17,7 @@ import {
 import { checkLabelCount } from '../classify/labels.js';
 import { rowCount } from '../frames/matrix.js';
 import type { Label, Matrix, Progress } from '../core/types.js';
-import type { PosteriorIndex } from '../search/posterior-index.js';
+import { type PosteriorIndex, storeOf } from '../search/posterior-index.js';
 import { InputFile, displayName, withFile } from './input.js';
 
 export interface LoadOptions extends Pick<ReadOptions, 'dim'>, RowChoice {
@@ -101,6 +101,6 @@ export function loadLabels(path: string, matrix?: Matrix): ArrayLike<Label> {
 /** Reads ids of an index's rows. */
 export function loadIds(path: string, index: PosteriorIndex): number[] {
   const ids = load(path, readIds, {}) as number[];
-  within(displayName(path), () => index.toRows(ids));
+  within(displayName(path), () => storeOf(index).toRows(ids));
   return ids;
 }

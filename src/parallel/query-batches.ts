@@ -1,12 +1,11 @@
 // Cuts a call's queries into batches for the workers.
 
 import { STRETCH } from '../search/context/searcher.js';
-import { withSpread } from '../classify/election.js';
 import { rowCount } from '../frames/matrix.js';
 import type { PosteriorIndex } from '../search/posterior-index.js';
-import type { Posteriors } from '../frames/row-buffer.js';
-import type { Mode } from '../search/searcher.js';
-import { utteranceAt } from '../frames/segments.js';
+import type { CheckedRows } from '../frames/row-buffer.js';
+import type { Mode } from '../search/modes.js';
+import { utteranceAt, widenRange } from '../frames/segments.js';
 import type { RowRange } from '../core/types.js';
 import { nodeThreads } from './messages.js';
 import { leastQueries } from './thread-count.js';
@@ -20,7 +19,7 @@ const ROUND = 0.85;
 
 export interface QueryJob {
   index: PosteriorIndex;
-  queries: Posteriors;
+  queries: CheckedRows;
   mode: Mode;
   spread: number;
   /** The size of one query's results. */
@@ -32,12 +31,12 @@ export interface QueryBatch {
   /** The batch's rows among all the queries. */
   range: RowRange;
   /** A copy of those rows, and of the ones around them that their results depend on. */
-  queries: Posteriors;
+  queries: CheckedRows;
   /** The batch's rows in that copy. */
   own: RowRange;
 }
 
-function stretchStart({ utterances }: Posteriors, row: number): number {
+function stretchStart({ utterances }: CheckedRows, row: number): number {
   return row - ((row - utterances![utteranceAt(utterances!, row)].start) % STRETCH);
 }
 
@@ -47,10 +46,10 @@ export function copyBatch(
   range: RowRange,
   allocate: (length: number) => Float32Array,
 ): QueryBatch {
-  const { data, dim, input, utterances = [], firstRow = 0 } = queries;
-  const searched = withSpread(queries, range, spread);
+  const { data, dim, input, utterances = [] } = queries;
+  const searched = widenRange(range, spread, utterances);
   if (mode === 'tracking') searched.start = stretchStart(queries, searched.start);
-  const { start, end } = withSpread(queries, searched, Math.max(-index.context[0], index.context.at(-1)!));
+  const { start, end } = widenRange(searched, Math.max(-index.context[0], index.context.at(-1)!), utterances);
   // Utterances keep their whole length, and so may start before the copy does.
   const shifted = utterances
     .slice(utteranceAt(utterances, start), utteranceAt(utterances, end - 1) + 1)
@@ -59,7 +58,7 @@ export function copyBatch(
   copy.set(data.subarray(start * dim, end * dim));
   return {
     range,
-    queries: { data: copy, dim, input, utterances: shifted, firstRow: firstRow + start },
+    queries: { data: copy, dim, input, utterances: shifted },
     own: { start: range.start - start, end: range.end - start },
   };
 }

@@ -1,27 +1,44 @@
 // Search and classification, with the queries divided among workers.
 
-import { checkInteger } from '../core/options.js';
-import type { KnnClassifier, PredictOptions } from '../classify/classifier.js';
-import { ALL_ROWS_K, type Outcome, allocateOutcome } from '../classify/election.js';
-import { type Evaluation, evaluate as score } from '../classify/evaluation.js';
+import {
+  CLASSIFY_OPTIONS,
+  type Classified,
+  type ClassifyOptions,
+  type KnnClassifier,
+  PREDICT_OPTIONS,
+  type PredictOptions,
+  evaluationOf,
+  labelledStoreOf,
+  startClassifying,
+} from '../classify/classifier.js';
+import type { Evaluation } from '../classify/evaluation.js';
 import type { LabelList } from '../classify/labels.js';
-import { type Rows, orderColumns, rowCount, toMatrix } from '../frames/matrix.js';
-import { MAX_K, type Neighbours, USUAL_K, allocateNeighbours } from '../search/neighbours.js';
-import { hold, imagesOf, lend, outlineOf } from '../search/outline.js';
-import type { PosteriorIndex, SearchOptions } from '../search/posterior-index.js';
+import { checkInteger, checkOptions } from '../core/options.js';
 import { counter } from '../core/progress.js';
 import type { Label, Matrix, RowRange } from '../core/types.js';
+import { type Rows, rowCount } from '../frames/matrix.js';
+import { toPosteriorgramAsync } from '../frames/posteriorgram.js';
+import { MAX_K, type Neighbours, USUAL_K, allocateNeighbours } from '../search/neighbours.js';
+import {
+  type PosteriorIndex,
+  SEARCH_OPTIONS,
+  type SearchOptions,
+  storeOf,
+  toScope,
+} from '../search/posterior-index.js';
+import type { RowStore } from '../search/row-store.js';
+import { layoutOf, partBytes, retain, sharedMemories } from '../search/sharing.js';
 import { posteriorModule } from '../wasm/search.js';
 import { inOrder } from './in-order.js';
 import { buffersIn } from './messages.js';
 import { type Worker, runJob, tasksOf } from './pool.js';
 import { type QueryBatch, type QueryJob, batchRanges, copyBatch } from './query-batches.js';
 import type * as SearchTasks from './tasks/search.js';
-import { type ThreadOptions, leastQueries, threadCount } from './thread-count.js';
+import { THREAD_OPTIONS, type ThreadOptions, leastQueries, threadCount } from './thread-count.js';
 import type { CallOptions } from './thread.js';
 import { modelId, writeArrays } from './transfer.js';
 
-type Run = (worker: Worker, indexId: number, batch: QueryBatch, options: CallOptions) => Promise<void>;
+type Run = (worker: Worker, storeId: number, batch: QueryBatch, options: CallOptions) => Promise<void>;
 
 const call = tasksOf<typeof SearchTasks>('search');
 
@@ -30,16 +47,16 @@ function isMemoryShared(): boolean {
 }
 
 /** The worker searches the index's own memory if that is shared, and else a copy. */
-function indexIn(worker: Worker, index: PosteriorIndex): Promise<number> {
-  const { edition } = index;
+function storeIn(worker: Worker, store: RowStore): Promise<number> {
+  const { revision } = store;
   const load = async (id: number): Promise<void> => {
-    index.checkEdition(edition);
-    const loans = isMemoryShared() ? lend(index, worker.thread.slot) : undefined;
-    const images = imagesOf(index);
-    await call(worker, 'open', [id, outlineOf(index), loans]);
-    if (!loans) await writeArrays(worker, images);
+    store.checkRevision(revision);
+    const memories = isMemoryShared() ? sharedMemories(store, worker.thread.slot) : undefined;
+    const bytes = partBytes(store);
+    await call(worker, 'open', [id, layoutOf(store), memories]);
+    if (!memories) await writeArrays(worker, bytes);
   };
-  return modelId(worker, index, load, edition);
+  return modelId(worker, store, load, revision);
 }
 
 /** Every batch needs these rows, and would otherwise copy them. */
@@ -57,7 +74,8 @@ function divide(job: QueryJob, options: SearchOptions & ThreadOptions, run: Run)
     threadCount(options.threads, isMemoryShared() ? undefined : 1),
     Math.ceil(total / leastQueries(index, job.mode)),
   );
-  const { edition } = index;
+  const store = storeOf(index);
+  const { revision } = store;
   const advance = counter(total, options.onProgress);
   // A worker's queries go through one shared buffer where they can, which leaves it no garbage.
   const buffers: SharedArrayBuffer[] = [];
@@ -77,10 +95,10 @@ function divide(job: QueryJob, options: SearchOptions & ThreadOptions, run: Run)
     };
     const transfer = buffersIn(batch.queries.data);
     try {
-      index.checkEdition(edition);
-      await run(worker, await indexIn(worker, index), batch, { transfer, onProgress });
+      store.checkRevision(revision);
+      await run(worker, await storeIn(worker, store), batch, { transfer, onProgress });
     } finally {
-      index.checkEdition(edition);
+      store.checkRevision(revision);
     }
     advance(length - counted);
   };
@@ -88,7 +106,7 @@ function divide(job: QueryJob, options: SearchOptions & ThreadOptions, run: Run)
     count,
     options.signal,
     (workers) => inOrder({ runners: workers, batches: batchRanges(job, count), run: work }),
-    hold(index),
+    retain(store),
   );
 }
 
@@ -98,10 +116,17 @@ export async function search(
   rows: Rows,
   options: SearchOptions & ThreadOptions = {},
 ): Promise<Neighbours> {
+  const store = storeOf(index);
+  const { revision } = store;
+  const queries = await toPosteriorgramAsync(
+    rows,
+    checkOptions(options, { ...SEARCH_OPTIONS, ...THREAD_OPTIONS }),
+    index,
+  );
+  store.checkRevision(revision);
   const k = checkInteger('k', options.k ?? USUAL_K, 1, MAX_K);
-  const { mode, among } = index.toScope(options);
+  const { mode, among } = toScope(store, queries, options);
   const scope = { mode, among: among && shared(among) };
-  const queries = index.toQueries(rows, options.input);
   const result = allocateNeighbours(rowCount(queries), k);
   await divide(
     { index, queries, mode, spread: 0, resultBytes: 8 * k, returnsNeighbours: true },
@@ -118,44 +143,49 @@ export async function search(
       result.counts.set(counts, batch.range.start);
     },
   );
-  return index.withIds(result);
+  return store.withIds(result);
 }
 
-export async function vote(
-  classifier: KnnClassifier,
+/** `classifier.classify`, on workers. */
+export async function classify<L extends Label>(
+  classifier: KnnClassifier<L>,
   rows: Rows,
-  options: PredictOptions & ThreadOptions,
-  withShares: boolean,
-): Promise<Outcome> {
-  const request = classifier.request(rows, options);
+  options: ClassifyOptions & ThreadOptions = {},
+): Promise<Classified<L>> {
+  const [labelled, { index }] = [labelledStoreOf(classifier), classifier];
+  const {
+    labels,
+    settings: stored,
+    store: { revision },
+  } = labelled;
+  const checked = await toPosteriorgramAsync(
+    rows,
+    checkOptions(options, { ...CLASSIFY_OPTIONS, ...THREAD_OPTIONS }),
+    index,
+  );
+  labelled.store.checkRevision(revision);
+  const { request, outcome, finish } = startClassifying(labelled, checked, options);
   request.among &&= shared(request.among);
-  const classes = withShares ? classifier.classes.length : 0;
-  const outcome = allocateOutcome(rowCount(request.queries), classes);
-  const job = {
-    ...request,
-    index: classifier.index,
-    // Neighbours stay in the worker, so they count half.
-    resultBytes: 4 * (request.k ?? ALL_ROWS_K) + 4 * classes,
-  };
-  const { codes, classCount } = classifier.electorate;
-  const { edition } = classifier.index;
-  await divide(job, options, async (worker, indexId, { queries, own, range }, settings) => {
-    const id = await modelId(
-      worker,
-      classifier,
-      (newId) => call(worker, 'setLabels', [newId, indexId, codes, classCount]),
-      edition,
-    );
+  const classes = options.shares ? labels.classes.length : 0;
+  // Neighbours stay in the worker, so they count half.
+  const job = { ...request, index, resultBytes: 4 * request.k + 4 * classes };
+  await divide(job, options, async (worker, storeId, { queries, own, range }, settings) => {
+    const load = (id: number): Promise<void> => call(worker, 'setLabels', [id, storeId, labels, stored]);
+    const id = await modelId(worker, labelled, load, revision);
     const { winners, shares } = await call(
       worker,
       'vote',
-      [indexId, id, { ...request, queries }, own, withShares],
+      [id, { ...request, queries }, own, classes > 0],
       settings,
     );
     outcome.winners.set(winners, range.start);
     outcome.shares?.set(shares!, range.start * classes);
   });
-  return outcome;
+  return finish();
+}
+
+function checkPredictOptions(options: PredictOptions & ThreadOptions): PredictOptions & ThreadOptions {
+  return checkOptions(options, { ...PREDICT_OPTIONS, ...THREAD_OPTIONS });
 }
 
 /** `classifier.predict`, on workers. */
@@ -164,7 +194,7 @@ export async function predict<L extends Label>(
   queries: Rows,
   options: PredictOptions & ThreadOptions = {},
 ): Promise<L[]> {
-  return classifier.labelsOf(await vote(classifier, queries, options, false));
+  return (await classify(classifier, queries, checkPredictOptions(options))).predictions;
 }
 
 /** `classifier.predictProba`, on workers. */
@@ -173,7 +203,7 @@ export async function predictProba(
   queries: Rows,
   options: PredictOptions & ThreadOptions = {},
 ): Promise<Matrix> {
-  return { data: (await vote(classifier, queries, options, true)).shares!, dim: classifier.classes.length };
+  return (await classify(classifier, queries, { ...checkPredictOptions(options), shares: true })).shares!;
 }
 
 /** `classifier.evaluate`, on workers. */
@@ -183,7 +213,7 @@ export async function evaluate<L extends Label>(
   labels: LabelList,
   options: PredictOptions & ThreadOptions = {},
 ): Promise<Evaluation<L>> {
-  const matrix = orderColumns(toMatrix(queries, classifier.index.dim), classifier.index.columns);
-  const truth = classifier.matchLabels(matrix, labels);
-  return score(matrix, await predict(classifier, matrix, options), classifier.classes, truth);
+  return evaluationOf(
+    await classify(classifier, queries, { ...checkPredictOptions(options), labels: labels ?? [] }),
+  );
 }

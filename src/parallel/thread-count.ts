@@ -3,7 +3,8 @@
 import { threadsThatFit } from '../core/address-space.js';
 import { type OptionTypes, checkInteger } from '../core/options.js';
 import type { PosteriorIndex } from '../search/posterior-index.js';
-import type { Mode } from '../search/searcher.js';
+import { kindOf } from '../search/kinds.js';
+import type { Mode } from '../search/modes.js';
 
 export const MOST_THREADS = 256;
 
@@ -26,7 +27,7 @@ export function threadCount(asked: number | undefined, useful = MOST_THREADS): n
 
 /** The fewest queries that repay a message. Their cost is put in the values that a scan of every row would compare. */
 export function leastQueries(index: PosteriorIndex, mode: Mode): number {
-  const scans = mode === 'exhaustive' || (mode === 'exact' && index.context.length > 1);
+  const scans = kindOf(index).scanningModes.includes(mode);
   return Math.min(2048, Math.ceil((scans ? 2e9 : 1e10) / (index.size * index.dim)));
 }
 

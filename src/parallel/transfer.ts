@@ -1,6 +1,7 @@
 // Gets arrays and models to and from workers. Copies go in pieces, so that the calling thread never stalls.
 
 import { slabsOf } from '../core/byte-reader.js';
+import type { Revision } from '../search/row-store.js';
 import { type Worker, tasksOf } from './pool.js';
 import type * as MemoryTasks from './tasks/memory.js';
 import type { Thread } from './thread.js';
@@ -35,7 +36,7 @@ export async function upload(worker: Worker, data: Float32Array | Uint8Array): P
 interface KeptModel {
   id: number;
   model: WeakRef<object>;
-  version?: { over: boolean };
+  version?: Revision;
   loaded: Promise<void>;
 }
 
@@ -50,20 +51,20 @@ export async function modelId(
   worker: Worker,
   model: object,
   load: (id: number) => Promise<void>,
-  version?: { over: boolean },
+  version?: Revision,
 ): Promise<number> {
   const all = kept.get(worker.thread) ?? new Set();
   let found = [...all].find((entry) => entry.model.deref() === model && entry.version === version);
   if (!found) {
     const id = ++lastId;
-    const stale = [...all].filter((entry) => entry.version?.over || !entry.model.deref());
+    const stale = [...all].filter((entry) => entry.version?.outdated || !entry.model.deref());
     const loaded = call(worker, 'dropModels', [stale.map((entry) => entry.id)]).then(() => {
       for (const entry of stale) all.delete(entry);
       return load(id);
     });
     const entry: KeptModel = (found = { id, model: new WeakRef(model), version, loaded });
     // A model that is half loaded counts as changed.
-    loaded.catch(() => (entry.version = { over: true }));
+    loaded.catch(() => (entry.version = { outdated: true }));
     kept.set(worker.thread, all.add(entry));
   }
   await found.loaded;

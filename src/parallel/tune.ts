@@ -3,15 +3,17 @@
 import { availableBytes } from '../core/memory.js';
 import type { LabelList } from '../classify/labels.js';
 import type { Rows } from '../frames/matrix.js';
+import { toPosteriorgramAsync } from '../frames/posteriorgram.js';
+import { checkOptions } from '../core/options.js';
 import { counter } from '../core/progress.js';
-import { type TuneOptions, Tuner, type Tuning } from '../classify/tuning/tune.js';
-import type { Tally, Trial } from '../classify/tuning/validator.js';
+import { TUNE_OPTIONS, type TuneOptions, Tuner, type Tuning } from '../classify/tuning/tune.js';
+import type { Trial, TrialResult } from '../classify/tuning/validator.js';
 import type { Label } from '../core/types.js';
 import { fitClassifier } from './build.js';
 import { inOrder } from './in-order.js';
 import { type Worker, runJob, tasksOf } from './pool.js';
 import type * as TuningTasks from './tasks/tuning.js';
-import { type ThreadOptions, threadCount } from './thread-count.js';
+import { THREAD_OPTIONS, type ThreadOptions, threadCount } from './thread-count.js';
 import { upload } from './transfer.js';
 
 /** A worker holds the rows, a fold's copy of them, and an index or two. */
@@ -25,14 +27,18 @@ export async function tune<L extends Label = number>(
   labels: LabelList<L>,
   options: TuneOptions & ThreadOptions = {},
 ): Promise<Tuning<L>> {
-  const tuner = new Tuner(exemplars, labels, options);
-  const { rows, ...study } = tuner.study;
+  const rows = await toPosteriorgramAsync(
+    exemplars,
+    checkOptions(options, { ...TUNE_OPTIONS, ...THREAD_OPTIONS }),
+  );
+  const tuner = new Tuner(rows, labels, options);
+  const { rows: _, ...study } = tuner.study;
   const { data, dim, input, utterances } = rows;
   const fitting = Math.floor(availableBytes() / (COPIES * data.byteLength));
   const count = Math.min(tuner.trialCount, threadCount(options.threads, Math.min(fitting, USUAL_MOST)));
   const advance = counter(tuner.trialCount, options.onProgress);
   const started = new Set<Worker>();
-  const run = async (worker: Worker, trials: Trial[]): Promise<Tally[]> => {
+  const run = async (worker: Worker, trials: Trial[]): Promise<TrialResult[]> => {
     if (!started.has(worker)) {
       started.add(worker);
       await upload(worker, data);
@@ -50,17 +56,17 @@ export async function tune<L extends Label = number>(
       const batches = Array.from({ length: trials.length / step }, (_, i): Trial[] =>
         trials.slice(i * step, (i + 1) * step),
       );
-      const tallies: Tally[] = [];
+      const all: TrialResult[] = [];
       await inOrder({
         runners: workers,
         batches,
         run,
         use(results) {
-          tallies.push(...results);
+          all.push(...results);
           advance(results.length);
         },
       });
-      round = rounds.next(tallies);
+      round = rounds.next(all);
     }
     return round.value;
   });

@@ -4,9 +4,9 @@ import type { Ref } from '../wasm/struct.js';
 import { BucketsStruct, KeyTableStruct, type PosteriorWorkspace, posteriorModule } from '../wasm/search.js';
 import type { Pointer } from '../wasm/workspace.js';
 import { rowCount } from '../frames/matrix.js';
-import { type Posteriors, RowBuffer } from '../frames/row-buffer.js';
+import { type CheckedRows, RowBuffer } from '../frames/row-buffer.js';
 
-/** One row of the paper's Table 1. */
+/** One row of the hashing paper's Table 1. */
 export interface LevelStatistics {
   bits: number;
   distinctKeys: number;
@@ -109,7 +109,7 @@ export class Buckets {
   }
 
   /** Each row's bucket, of `coarsest` to `finest` bits, or -1. With `nearest`, it need not have the row's key. */
-  route(rows: Posteriors, coarsest: number, finest: number, nearest: boolean): Int32Array {
+  route(rows: CheckedRows, coarsest: number, finest: number, nearest: boolean): Int32Array {
     const buckets = new Int32Array(rowCount(rows));
     if (this.kept.sizes.length === 0) return buckets.fill(-1);
     const { workspace, pointer, buffer, key, chosen } = (this.router ??= this.open());
@@ -121,7 +121,7 @@ export class Buckets {
     return buckets;
   }
 
-  place(rows: Posteriors): Placement {
+  place(rows: CheckedRows): Placement {
     const [groups, parents] = [new Int32Array(rowCount(rows)), new Int32Array(this.kept.sizes.length)];
     for (let bits = 1; bits < this.starts.length; bits++) {
       this.route(rows, bits, bits, false).forEach((bucket, row) => {
@@ -134,7 +134,7 @@ export class Buckets {
   }
 
   /** Notes that a row has come to each of `groups`, or left it. */
-  count(groups: Int32Array, parents: ArrayLike<number>, change: 1 | -1): void {
+  count({ groups, parents }: Placement, change: 1 | -1): void {
     const { sizes } = this.kept;
     for (let group of groups) for (; group > 0; group = parents[group - 1]) sizes[group - 1] += change;
     this.router?.workspace.integers(this.router.sizes, sizes.length).set(sizes);

@@ -1,4 +1,4 @@
-// The first pass of a build: checks every row, counts keys, and decides which buckets are kept.
+// The first pass of a build: counts keys, and decides which buckets are kept.
 
 import { concatenate } from '../core/byte-reader.js';
 import type { Ref } from '../wasm/struct.js';
@@ -11,21 +11,32 @@ import {
   levelOf,
 } from './buckets.js';
 import { rowCount } from '../frames/matrix.js';
-import { type Posteriors, RowBuffer } from '../frames/row-buffer.js';
+import { type CheckedRows, RowBuffer } from '../frames/row-buffer.js';
 
 export interface Census extends Placement {
   levels: LevelStatistics[];
   kept: KeptBuckets;
+  minBucketSize: number;
 }
+
+/** The hashing paper's smallest bucket, which it used on half a million rows and more. */
+const USUAL_BUCKET = 500;
+/** The share of rows whose class may be left without a bucket. */
+const MOST_LOST = 0.002;
 
 /** An entry's length, in 32-bit fields. */
 const FIELDS = EntryStruct.bytes / 4;
+const { offsets } = EntryStruct;
+
+function fieldOf(entries: Int32Array, entry: number, offset: number): number {
+  return entries[entry * FIELDS + (offset >> 2)];
+}
 
 /** Writes each row's finest entry to `found`, and returns the entries. A parent precedes its children. */
 function countKeys(
   workspace: PosteriorWorkspace,
   buffer: RowBuffer,
-  rows: Posteriors,
+  rows: CheckedRows,
   bits: number,
   found: Int32Array,
   advance: (rows: number) => void,
@@ -69,10 +80,32 @@ function compareKeys(a: Uint8Array, b: Uint8Array): number {
   return at < 0 ? 0 : a[at] - b[at];
 }
 
+/**
+ * The largest minimum size, up to the usual one, that leaves nearly every class a bucket of the finest keys. The rows
+ * of one 1-bit key stand for a class. Tiny buckets make a poor tree, so there are at most about 1,000, or 16 a class.
+ */
+function usualBucketSize(entries: Int32Array, bits: number, rows: number, dim: number): number {
+  const largest = new Int32Array(entries.length / FIELDS);
+  const classes: number[] = [];
+  for (let entry = largest.length - 1; entry >= 0; entry--) {
+    const [parent, level] = [fieldOf(entries, entry, offsets.parent), fieldOf(entries, entry, offsets.bits)];
+    if (level === bits) largest[entry] = fieldOf(entries, entry, offsets.size);
+    if (level === 1) classes.push(entry);
+    else largest[parent] = Math.max(largest[parent], largest[entry]);
+  }
+  let lost = 0;
+  classes.sort((a, b) => largest[a] - largest[b]);
+  const smallest = classes.find(
+    (entry) => (lost += fieldOf(entries, entry, offsets.size)) > MOST_LOST * rows,
+  )!;
+  return Math.min(USUAL_BUCKET, Math.max(largest[smallest], Math.ceil(rows / Math.max(1000, 16 * dim))));
+}
+
+/** Without `askedSize`, the minimum size of a bucket is chosen from the keys. */
 export function takeCensus(
-  rows: Posteriors,
+  rows: CheckedRows,
   bits: number,
-  minBucketSize: number,
+  askedSize: number | undefined,
   advance: (rows: number) => void,
 ): Census {
   return posteriorModule().borrow((workspace) => {
@@ -80,8 +113,8 @@ export function takeCensus(
     const buffer = new RowBuffer(workspace, rows.dim);
     const groups = new Int32Array(rowCount(rows));
     const entries = countKeys(workspace, buffer, rows, bits, groups, advance);
-    const { offsets } = EntryStruct;
-    const field = (entry: number, offset: number): number => entries[entry * FIELDS + (offset >> 2)];
+    const minBucketSize = askedSize ?? usualBucketSize(entries, bits, groups.length, rows.dim);
+    const field = (entry: number, offset: number): number => fieldOf(entries, entry, offset);
     const groupOf = new Int32Array(entries.length / FIELDS);
     const parentGroup = (entry: number): number => groupOf[field(entry, offsets.parent)] ?? 0;
 
@@ -112,6 +145,6 @@ export function takeCensus(
     }
     for (let row = 0; row < groups.length; row++) groups[row] = groupOf[groups[row]];
     const packed = concatenate(keys, new Uint8Array(keys.reduce((sum, { length }) => sum + length, 0)));
-    return { levels, kept: { sizes: Int32Array.from(sizes), keys: packed }, parents, groups };
+    return { levels, kept: { sizes: Int32Array.from(sizes), keys: packed }, parents, groups, minBucketSize };
   });
 }

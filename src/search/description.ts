@@ -1,16 +1,16 @@
 // What an index knows besides its rows, and its sections in the model file.
 
 import { EarshotError } from '../core/errors.js';
-import { checkChoice, checkInteger } from '../core/options.js';
 import { type ModelReader, type Section, damagedModel, jsonSection } from '../core/model-file.js';
-import type { Shard, Utterance } from '../core/types.js';
-import type { KeptBuckets, LevelStatistics } from './buckets.js';
+import { checkChoice, checkInteger } from '../core/options.js';
+import type { Input, Shard, Utterance } from '../core/types.js';
 import { toOffsets } from '../frames/context.js';
-import type { Stacking } from './context/part.js';
-import { MAX_DIM, checkColumns, checkUtterances } from '../frames/matrix.js';
-import { checkShapes, layOutPart } from './parts.js';
-import { INPUTS, type Input, METRICS } from '../frames/row-buffer.js';
-import { type Part, type PartRange, endOf } from './searcher.js';
+import { checkColumns, checkUtterances } from '../frames/matrix.js';
+import { MAX_DIM, checkFrameShift } from '../frames/posteriorgram.js';
+import { INPUTS, METRICS } from '../frames/row-buffer.js';
+import type { KeptBuckets, LevelStatistics } from './buckets.js';
+import { kindOf } from './kinds.js';
+import { type Part, type PartRange, type Space, areCounts, endOf } from './part.js';
 
 export const MAX_ROWS = 2 ** 31 - 1;
 
@@ -22,11 +22,13 @@ export interface ExemplarShard extends Shard {
   job: Record<string, unknown>;
 }
 
-export interface Description extends Stacking {
+export interface Description extends Space {
   minBucketSize: number;
   input: Input;
   levels: LevelStatistics[];
   columns?: string[];
+  frameShift?: number;
+  blank?: number;
   utterances?: Utterance[];
   /** Of an index that holds one shard of the exemplars. */
   shard?: ExemplarShard;
@@ -34,25 +36,45 @@ export interface Description extends Stacking {
   exactOnly?: boolean;
 }
 
+export interface Contents {
+  description: Description;
+  kept: KeptBuckets;
+  parts: Part[];
+}
+
 function check(description: Description, shapes: PartRange[]): void {
-  const { dim, input, metric, levels, context, utterances, columns, shard } = description;
+  const { dim, input, metric, levels, utterances, columns, frameShift, blank, shard } = description;
   checkInteger('dim', dim, 2, MAX_DIM);
   checkInteger('bits', levels.length, 1, 4);
   for (const { buckets } of levels) checkInteger('buckets', buckets, 0, MAX_ROWS);
   checkChoice('input', input, INPUTS);
   checkChoice('metric', metric, METRICS);
+  checkFrameShift(frameShift ?? 1);
+  checkInteger('blank', blank ?? 0, 0, dim - 1);
   const rows = checkInteger('rows', endOf(shapes.at(-1)!), 1, MAX_ROWS);
-  if (context.length > 1 || utterances !== undefined) checkUtterances(utterances!, rows);
+  if (kindOf(description).needsUtterances || utterances !== undefined) checkUtterances(utterances!, rows);
   if (columns) checkColumns([...columns], dim);
   if (!shard) return;
   checkInteger('shard', shard.index, 1, checkInteger('shards', shard.count, 1, MAX_ROWS));
   checkInteger('firstId', shard.firstId, 0, checkInteger('total', shard.total, 1, MAX_ROWS) - rows);
 }
 
-/** Refuses at once a file that is too short for what it describes. */
+/** Checks what a model file says of its parts, and returns the least bytes that they take there. */
+function storedBytes(shapes: PartRange[], space: Space): number {
+  let [rows, bytes] = [0, 0];
+  for (const shape of shapes) {
+    const { firstId, size, removed = 0 } = shape ?? {};
+    const sound = firstId === rows && areCounts(size, size - 1, removed, size - removed);
+    bytes += sound ? kindOf(space).storedBytes(shape, space) : NaN;
+    rows += size;
+  }
+  if (Number.isNaN(bytes)) throw damagedModel('its parts are malformed');
+  return bytes;
+}
+
 function readDescription(reader: ModelReader): { description: Description; shapes: PartRange[] } {
   if (reader.next === 'translation')
-    throw new EarshotError('it is a translation model; give one from `earshot index` or `earshot tune`');
+    throw new EarshotError('it is a translation model; give an index or a classifier of posteriors');
   const { parts: shapes, ...stored } = reader.json<Description & { parts: PartRange[] }>('index') ?? {};
   // Version 1 had neither a metric nor context.
   const description = { ...stored, metric: stored.metric ?? 'cosine' };
@@ -64,18 +86,7 @@ function readDescription(reader: ModelReader): { description: Description; shape
       throw damagedModel('its description is malformed');
     throw error;
   }
-  reader.expect(checkShapes(shapes, description) + 4 * bucketCount(description));
   return { description, shapes };
-}
-
-function bucketCount({ levels }: Description): number {
-  return levels.reduce((sum, level) => sum + level.buckets, 0);
-}
-
-export interface Contents {
-  description: Description;
-  kept: KeptBuckets;
-  parts: Part[];
 }
 
 export function sectionsOf({ description, kept, parts }: Contents): Section[] {
@@ -87,26 +98,28 @@ export function sectionsOf({ description, kept, parts }: Contents): Section[] {
   ];
 }
 
+/** A file that is too short for what it describes is refused before any memory is taken for it. */
 export function readContents(reader: ModelReader): Contents {
   const { description, shapes } = readDescription(reader);
-  const buckets = bucketCount(description);
+  const { dim, levels, utterances } = description;
+  const buckets = levels.reduce((sum, level) => sum + level.buckets, 0);
+  reader.expect(storedBytes(shapes, description) + 4 * buckets);
   const kept = {
     sizes: reader.into('bucketSizes', new Int32Array(buckets)),
     keys: new Uint8Array(reader.bytes('bucketKeys')),
   };
-  const parts = shapes.map((shape) => {
-    const part = layOutPart(shape, description, buckets);
-    try {
-      part.read(reader, description.utterances);
-    } catch (error) {
-      part.workspace.release();
-      throw error;
+  const parts: Part[] = [];
+  try {
+    for (const shape of shapes) {
+      parts.push(kindOf(description).layOut(shape, description, buckets));
+      parts.at(-1)!.read(reader, utterances);
     }
-    return part;
-  });
-  const { keyBytes } = parts[0].workspace.kernels;
-  const { dim, levels } = description;
-  if (kept.keys.length !== levels.reduce((sum, level, i) => sum + level.buckets * keyBytes(dim, i + 1), 0))
-    throw damagedModel('its keys do not match its buckets');
+    const { keyBytes } = parts[0].workspace.kernels;
+    if (kept.keys.length !== levels.reduce((sum, level, i) => sum + level.buckets * keyBytes(dim, i + 1), 0))
+      throw damagedModel('its keys do not match its buckets');
+  } catch (error) {
+    for (const { workspace } of parts) workspace.release();
+    throw error;
+  }
   return { description, kept, parts };
 }

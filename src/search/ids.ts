@@ -1,7 +1,7 @@
 // Sets of rows. Inside an index, rows count from 0 even in a shard; its first id is added on the way out.
 
 import { EarshotError, formatCount, quote } from '../core/errors.js';
-import type { PartRange } from './searcher.js';
+import type { PartRange } from './part.js';
 
 export type Ids = Iterable<number> | BigInt64Array | BigUint64Array;
 

@@ -1,26 +1,17 @@
 // Posteriors and their keys as plain matrices, to look at.
 
-import { checkChoice, checkInteger } from '../core/options.js';
-import { allocateArray } from '../core/memory.js';
-import type { Matrix, Quantized } from '../core/types.js';
+import { checkInteger, checkOptions } from '../core/options.js';
+import type { Quantized } from '../core/types.js';
+import type { Rows } from '../frames/matrix.js';
+import { ROW_OPTIONS, type RowOptions, toPosteriorgram } from '../frames/posteriorgram.js';
+import { RowBuffer } from '../frames/row-buffer.js';
 import { posteriorModule } from '../wasm/search.js';
-import { type Rows, rowCount, toMatrix } from '../frames/matrix.js';
-import type { BuildOptions } from './posterior-index.js';
-import { INPUTS, type Input, RowBuffer, checkRows } from '../frames/row-buffer.js';
 
-/** Checks every row, and gives a copy that holds probabilities. */
-export function toProbabilities(rows: Rows, input: Input = 'probabilities'): Matrix {
-  const posteriors = { ...toMatrix(rows), input: checkChoice('input', input, INPUTS) };
-  const { dim, columns, utterances } = posteriors;
-  const data = allocateArray(Float32Array, posteriors.data.length, 'the probabilities');
-  checkRows(posteriors, (chunk, start) => data.set(chunk, start * dim));
-  return { data, dim, columns, utterances };
-}
-
-/** The paper's equation 1. `bits` is 1 by default. */
-export function quantize(rows: Rows, options: Pick<BuildOptions, 'bits' | 'input'> = {}): Quantized {
+/** The hashing paper's equation 1. `bits` is 1 by default. */
+export function quantize(rows: Rows, options: RowOptions & { bits?: number } = {}): Quantized {
+  checkOptions(options, { ...ROW_OPTIONS, bits: 'number' });
   const bits = checkInteger('bits', options.bits ?? 1, 1, 4);
-  const posteriors = toProbabilities(rows, options.input);
+  const posteriors = toPosteriorgram(rows, options).toProbabilities();
   const { dim } = posteriors;
   const levels = new Uint8Array(posteriors.data.length);
   posteriorModule().borrow((workspace) => {
@@ -28,7 +19,7 @@ export function quantize(rows: Rows, options: Pick<BuildOptions, 'bits' | 'input
     const bytes = workspace.kernels.keyBytes(dim, bits);
     const keys = workspace.allocate(buffer.capacity * bytes);
     const plane = 2 * Math.ceil(dim / 16);
-    buffer.each({ ...posteriors, input: 'probabilities' }, 0, rowCount(posteriors), (start, count) => {
+    buffer.each(posteriors, 0, posteriors.frames, (start, count) => {
       workspace.kernels.packKeys(buffer.pointer, count, dim, bits, keys);
       // A class's level is the number of planes that have its bit.
       for (let at = 0; at < count * dim; at++) {

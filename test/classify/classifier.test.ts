@@ -9,31 +9,28 @@ const labels = Array.from({ length: 3000 }, () => ['x', 'b', 'm'][Math.floor(3 *
 
 test.each([
   ['uniform', 4],
-  ['uniform', undefined],
+  ['uniform', 150],
   ['distance', 9],
 ])('%s votes with k = %s equal a plain count', (weights, k) => {
   const classifier = KnnClassifier.fit(rows, labels, { k, weights });
   const [predictions, shares] = [classifier.predict(queries), classifier.predictProba(queries)];
   expect(classifier.classes).toEqual(['b', 'm', 'x']);
   for (let query = 0; query < 60; query++) {
-    const votes = vote(
-      scan(unitRows(rows), unitRows(queries), query, k ?? 150),
-      labels,
-      weights === 'distance',
-    );
+    const votes = vote(scan(unitRows(rows), unitRows(queries), query, k), labels, weights === 'distance');
     expect(predictions[query]).toBe([...votes].reduce((best, next) => (next[1] > best[1] ? next : best))[0]);
     for (const [c, label] of classifier.classes.entries())
       expect(shares.data[query * 3 + c]).toBeCloseTo(votes.get(label) ?? 0, 4);
   }
 });
 
-test("the paper's modes vote with 20 in a 1-bit bucket, and 11 in a finer one", () => {
-  const distinct = [...labels.keys()];
+test('on many rows, the hashed modes vote with 20 in a 1-bit bucket, and 11 in a finer one', () => {
+  const many = softmaxRows(30_000, 6, 2, 1);
+  const alternating = Array.from({ length: 30_000 }, (_, row) => row % 30);
   const voters = (bits, mode) => {
-    const { data } = KnnClassifier.fit(rows, distinct, { bits, mode, minBucketSize: 40 }).predictProba(
-      queries,
-    );
-    return new Set(data.filter(Boolean).map((share) => Math.round(1 / share)));
+    const classifier = KnnClassifier.fit(many, alternating, { bits, mode, minBucketSize: 400 });
+    const shares = classifier.predictProba(queries).data;
+    const least = (query) => Math.min(...shares.subarray(30 * query, 30 * query + 30).filter(Boolean));
+    return new Set(Array.from({ length: 60 }, (_, query) => Math.round(1 / least(query))));
   };
   expect(voters(1, 'single-level')).toEqual(new Set([20]));
   expect(voters(2, 'single-level')).toEqual(new Set([11]));
@@ -48,6 +45,7 @@ test('exact matches take the whole weighted vote, and empty slots none', () => {
       [0.8, 0.2],
     ],
     Int8Array.of(7, -1, -1),
+    { k: 150 },
   );
   expect([...classifier.predictProba([1, 0], { weights: 'distance' }).data]).toEqual([0, 1]);
   expect([...classifier.predictProba([1, 0]).data]).toEqual([2 / 3, 1 / 3].map(Math.fround));

@@ -31,7 +31,8 @@ test('each exact candidate scores what fitting without the speaker scores', () =
         subset(({ speaker }) => speaker !== name),
         subset(({ speaker }) => speaker === name),
       ];
-      return KnnClassifier.fit(others, others.labels, candidate).evaluate(own, own.labels).accuracy;
+      const { accuracy: _, rowsScanned: __, ...settings } = candidate;
+      return KnnClassifier.fit(others, others.labels, settings).evaluate(own, own.labels).accuracy;
     });
     expect(candidate.accuracy).toBeCloseTo(accuracies.reduce((a, b) => a + b) / 3, 10);
   }
@@ -75,9 +76,9 @@ test('copies of a frame within one utterance do not leak into its score', () => 
 test('folds that cannot be made are refused with the mend', () => {
   const bare = { data: exemplars.data, dim: 8 };
   expect(() => tune(exemplars, labels, { folds: 10 })).toThrow(
-    /3 speakers, too few for 10 folds; ask for at most 3.*fold by utterance/,
+    /3 speakers, too few for 10 folds; ask for at most 3.*foldBy: 'utterance'/,
   );
-  expect(() => tune(bare, labels, { foldBy: 'speaker' })).toThrow(/no speakers.*--utterances/);
+  expect(() => tune(bare, labels, { foldBy: 'speaker' })).toThrow(/no speakers.*`utterances`/);
   expect(() => tune(bare, labels, { contexts: [2] })).toThrow(/no utterance bounds/);
   expect(() => tune([[1, 0]], [0])).toThrow(/is 1 row, too few/);
   expect(() => tune(exemplars, labels, { ks: [] })).toThrow(/at least one/);

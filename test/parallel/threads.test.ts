@@ -158,7 +158,7 @@ test.each([
   const printed = runModule(`import * as earshot from 'earshot'; import * as parallel from 'earshot/parallel';
       const rows = { data: Float32Array.from({ length: 4000 }, (_, i) => 1 + Math.sin(i)), dim: 4 };
       const memories = new Set();
-      for (let i = 0; i < 1000; i++) { const index = ${make}; memories.add(index.live.parts[0].workspace.memory); index.free(); }
+      for (let i = 0; i < 1000; i++) { const index = ${make}; memories.add(index.store.parts[0].workspace.memory); index.free(); }
       console.log([...memories].reduce((sum, { buffer }) => sum + buffer.byteLength, 0));`);
   expect(Number(printed)).toBeLessThan(40e6);
 });

@@ -130,9 +130,9 @@ test("added rows join the paper's buckets, and removed ones leave them", () => {
 
 test('rows added one at a time make few parts, and removing most frees their memory', () => {
   const rows = softmaxRows(40_000, 40, 3, 1);
-  const index = PosteriorIndex.build(head(rows, 39_000));
+  const index = PosteriorIndex.build(head(rows, 39_000), { minBucketSize: 500 });
   for (let row = 39_000; row < 40_000; row++) index.add(slice(rows, row, row + 1));
-  expect(index.open().members.length).toBeLessThan(6);
+  expect(index.store.parts.length).toBeLessThan(6);
   const before = index.toBytes().length;
   index.remove(range(0, 36_000));
   expect(index.toBytes().length).toBeLessThan(before / 5);
@@ -172,7 +172,7 @@ test('a classifier learns new labels, and forgets removed rows even as context o
   classifier.remove([2]);
   const loaded = KnnClassifier.fromBytes(classifier.toBytes());
   const asked = { data: Float32Array.of(8, 2, 8, 2), dim: 2, utterances: [{ id: 'q', start: 0, end: 2 }] };
-  expect([...loaded.predictProba(asked, { spread: 1 }).data]).toEqual([0, 1, 0, 0, 1, 0]);
+  expect([...loaded.predictProba(asked, { spread: 1 }).data]).toEqual([0, 1, 0, 1]);
   expect(() => loaded.predict([1, 1], { among: [2] })).toThrow(/no exemplar is left/);
   expect(() => loaded.add([1, 1], [7])).toThrow(/labels are strings/);
   expect(() => loaded.index.add([1, 1])).toThrow(/classifier's add/);
@@ -207,9 +207,14 @@ test('workers see each change, and a call that one overtakes is rejected', async
     () => classifier.add(slice(rows, 6000, 6500), rows.labels.slice(6000, 6500)),
   ]) {
     change();
-    for (const options of [{ threads: 2 }, { threads: 2, among }]) {
-      expectSameNeighbours(await search(index, rows, options), index.search(rows, options));
-      expect(await predict(classifier, rows, options)).toEqual(classifier.predict(rows, options));
+    for (const options of [{}, { among }]) {
+      expectSameNeighbours(
+        await search(index, rows, { ...options, threads: 2 }),
+        index.search(rows, options),
+      );
+      expect(await predict(classifier, rows, { ...options, threads: 2 })).toEqual(
+        classifier.predict(rows, options),
+      );
     }
   }
   const calls = [search(index, rows), saveModel(path('model'), classifier)];

@@ -92,14 +92,14 @@ test('tracking finds most neighbours from a fraction of the rows, at nearly true
 
 test('tracking gives the same neighbours wherever a batch starts', () => {
   const whole = index.search(queries, { k: 3, mode: 'tracking' });
-  const job = index.plan(index.toQueries(queries), { mode: 'tracking' }, 3);
+  const job = index.store.plan(index.toPosteriorgram(queries), { mode: 'tracking' }, 3);
   for (const [first, count] of [
     [0, 10],
     [150, 100],
     [2240, 300],
     [2740, 1],
   ])
-    expect(index.run(job, 3, first, count).neighbours.ids).toEqual(
+    expect(index.store.search(job, 3, first, count).neighbours.ids).toEqual(
       whole.ids.slice(3 * first, 3 * (first + count)),
     );
 });
@@ -182,10 +182,10 @@ test('a mix of 1 is argmax, and logarithms mix as probabilities do', () => {
 
 test('what context, spread and mix need is asked for by name', () => {
   const bare = { data: exemplars.data, dim: 10 };
-  expect(() => PosteriorIndex.build(bare, { context })).toThrow(/no utterance bounds.*--utterances/);
+  expect(() => PosteriorIndex.build(bare, { context })).toThrow(/no utterance bounds.*`utterances`/);
   expect(() => index.search(bare)).toThrow(/no utterance bounds/);
   expect(() => index.search({ ...bare, utterances: queries.utterances })).toThrow(/utterances cover/);
-  expect(() => index.search(queries, { mode: 'multi-level' })).toThrow(/has context; use tracking or exact/);
+  expect(() => index.search(queries, { mode: 'multi-level' })).toThrow(/has context; use exact or tracking/);
   expect(() => PosteriorIndex.build(bare).search(bare, { mode: 'tracking' })).toThrow(/no context/);
   expect(() => PosteriorIndex.build(exemplars, { context: [1.5] })).toThrow(/whole number/);
   expect(() => KnnClassifier.fit(bare, exemplars.labels).predict(queries, { spread: 1 })).toThrow(

@@ -1,27 +1,31 @@
 // Linguistic parsing (Asaei et al., section 3.4): labels whole segments by a vote of their frames.
 
 import { EarshotError } from '../../core/errors.js';
-import { checkChoice, checkInteger } from '../../core/options.js';
-import { checkSegments } from '../../frames/segments.js';
-import type { Label, Matrix, Progress, Segment } from '../../core/types.js';
-import type { LevelStatistics } from '../../search/buckets.js';
+import { type OptionTypes, checkChoice, checkInteger, checkOptions } from '../../core/options.js';
+import type { Label, Progress, Segment } from '../../core/types.js';
 import { type Context, toOffsets } from '../../frames/context.js';
-import { encodeLabels } from '../labels.js';
-import { type Rows, checkUtterances, orderColumns, rowCount, toMatrix } from '../../frames/matrix.js';
+import type { Rows } from '../../frames/matrix.js';
+import {
+  type Exemplars,
+  type Posteriorgram,
+  ROW_OPTIONS,
+  type RowOptions,
+  toPosteriorgram,
+} from '../../frames/posteriorgram.js';
+import { checkSegments } from '../../frames/segments.js';
+import type { LevelStatistics } from '../../search/buckets.js';
 import { MAX_K } from '../../search/neighbours.js';
-import { toProbabilities } from '../../search/quantize.js';
-import { type Input, refuseProbabilitiesAsLogits } from '../../frames/row-buffer.js';
-import type { FoldOptions } from '../tuning/folds.js';
-import { type FrameVoter, PARSE_METHODS, type ParseMethod } from './frame-voter.js';
-import { stackFrames, voteOnSegments, voterFor } from './segment-votes.js';
+import { FOLD_OPTIONS, type FoldOptions } from '../folds.js';
+import { encodeLabels } from '../labels.js';
+import { PARSE_METHODS, type ParseMethod, SegmentVoter, stackFrames } from './segment-voter.js';
 import { type ParserSettings, type ParserValidation, validate } from './validate.js';
 
 const CONTEXTS = [[0], [-3, 0, 3]];
 const MANY_K = 25;
 
-export interface ParserOptions extends FoldOptions {
+export interface ParserOptions extends FoldOptions, RowOptions {
   /**
-   * What a frame votes for. 'hashed', the paper's: its nearest exemplar in the bucket of the nearest 1-bit key.
+   * What a frame votes for. 'hashed', the hashing paper's: its nearest exemplar in the bucket of the nearest 1-bit key.
    * 'counts': the labels of that whole bucket. 'exact': its nearest exemplar of all.
    * Default: the method, context and k that do best in cross-validation.
    */
@@ -30,9 +34,17 @@ export interface ParserOptions extends FoldOptions {
   context?: Context;
   /** Neighbours for each frame. With a method, 1 by default. */
   k?: number;
-  input?: Input;
   onProgress?: Progress;
 }
+
+export const PARSER_OPTIONS: OptionTypes<ParserOptions> = {
+  ...FOLD_OPTIONS,
+  ...ROW_OPTIONS,
+  method: 'string',
+  context: ['number', 'object'],
+  k: 'number',
+  onProgress: 'function',
+};
 
 export interface Parsed<L extends Label = Label> {
   /** One for each segment. */
@@ -44,13 +56,7 @@ export interface Parsed<L extends Label = Label> {
   frameAccuracy: number | null;
 }
 
-function checked(rows: Matrix, segments: readonly Segment[], input?: Input): Matrix {
-  if (rows.utterances) checkUtterances(rows.utterances, rowCount(rows));
-  checkSegments(segments, rows);
-  return toProbabilities(rows, input);
-}
-
-function settingsToTry({ method, context, k }: ParserOptions, rows: Matrix): ParserSettings[] {
+function settingsToTry({ method, context, k }: ParserOptions, rows: Posteriorgram): ParserSettings[] {
   if (k !== undefined) checkInteger('k', k, 1, MAX_K);
   if (method !== undefined)
     return [{ method: checkChoice('method', method, PARSE_METHODS), context: toOffsets(context), k: k ?? 1 }];
@@ -69,9 +75,8 @@ export class SegmentParser<L extends Label = Label> {
     readonly settings: Readonly<ParserSettings>,
     /** How the settings were chosen, unless a method was named. */
     readonly validation: ParserValidation | undefined,
-    private readonly voter: FrameVoter,
-    private readonly commonness: readonly number[],
-    private readonly source: Pick<Matrix, 'dim' | 'columns'> & { input?: Input },
+    private readonly voter: SegmentVoter,
+    private readonly exemplars: Exemplars,
   ) {}
 
   /** Learns from the frames inside labelled segments. */
@@ -80,7 +85,8 @@ export class SegmentParser<L extends Label = Label> {
     segments: readonly Segment<L>[],
     options: ParserOptions = {},
   ): SegmentParser<L> {
-    const rows = checked(toMatrix(exemplars), segments, options.input);
+    const given = toPosteriorgram(exemplars, checkOptions(options, PARSER_OPTIONS));
+    checkSegments(segments, given);
     if (segments.length === 0) throw new EarshotError('there are no exemplar segments; give at least one');
     const bare = segments.findIndex(({ label }) => label === undefined);
     if (bare >= 0) throw new EarshotError(`segment ${bare} has no label; label every exemplar segment`);
@@ -91,37 +97,37 @@ export class SegmentParser<L extends Label = Label> {
     const coded = segments
       .map((segment, i) => ({ ...segment, code: codes[i] }))
       .toSorted((a, b) => a.start - b.start);
-    const commonness = classes.map(() => 0);
-    for (const code of codes) commonness[code]++;
+    // A tie goes to the class with more exemplar segments.
+    const precedence = classes.map(() => 0);
+    for (const code of codes) precedence[code]++;
 
-    const candidates = settingsToTry(options, rows);
-    const validation = options.method ? undefined : validate(rows, coded, commonness, candidates, options);
-    const accuracies = validation?.candidates.map(({ accuracy }) => accuracy) ?? [1];
-    const settings = candidates[accuracies.indexOf(Math.max(...accuracies))];
-    const source = { dim: rows.dim, columns: rows.columns, input: options.input };
-    return new SegmentParser(
-      classes,
-      settings,
-      validation,
-      voterFor(rows, coded, settings.context),
-      commonness,
-      source,
-    );
+    const [rows, candidates] = [given.toProbabilities(), settingsToTry(options, given)];
+    const chosen = options.method ? undefined : validate(rows, coded, precedence, candidates, options);
+    const settings = candidates[chosen?.best ?? 0];
+    const voter = new SegmentVoter(rows, coded, settings.context, precedence);
+    return new SegmentParser(classes, settings, chosen?.validation, voter, {
+      dim: given.dim,
+      columns: given.columns,
+      input: given.input,
+    });
   }
 
-  /** The exemplar frames' buckets, as in the paper's Table 2. */
+  /** The exemplar frames' buckets, as in the hashing paper's Table 2. */
   get buckets(): LevelStatistics {
     return this.voter.hashed.levels[0];
   }
 
   /** Labels each segment. Where segments have labels of their own, it also scores itself against them. */
-  parse(queries: Rows, segments: readonly Segment[], options: Pick<ParserOptions, 'input'> = {}): Parsed<L> {
+  parse(queries: Rows, segments: readonly Segment[], options: RowOptions = {}): Parsed<L> {
     const { method, context, k } = this.settings;
-    const matrix = orderColumns(toMatrix(queries, this.source.dim), this.source.columns);
-    if (!options.input && this.source.input === 'logits') refuseProbabilitiesAsLogits(matrix);
-    const rows = checked(matrix, segments, options.input ?? this.source.input);
-    const caster = this.voter.casterFor(stackFrames(rows, segments, context), method, k);
-    const { winners, frames } = voteOnSegments(caster, segments, this.commonness);
+    const rows = toPosteriorgram(queries, checkOptions(options, ROW_OPTIONS), this.exemplars);
+    checkSegments(segments, rows);
+    const { winners, frames } = this.voter.vote(
+      stackFrames(rows.toProbabilities(), segments, context),
+      segments,
+      method,
+      k,
+    );
 
     const codeOf = new Map(this.classes.map((label, code) => [String(label), code]));
     const truth = segments.map(({ label }) => codeOf.get(String(label)));
@@ -141,5 +147,9 @@ export class SegmentParser<L extends Label = Label> {
   /** Gives up the exemplars' memory. */
   free(): void {
     this.voter.free();
+  }
+
+  [Symbol.dispose](): void {
+    this.free();
   }
 }

@@ -1,19 +1,21 @@
 // Cross-validates ways to parse on the exemplar segments.
 
 import { EarshotError } from '../../core/errors.js';
-import { utteranceAt } from '../../frames/segments.js';
-import type { Matrix, Progress, Utterance } from '../../core/types.js';
+import { option } from '../../core/options.js';
 import { counter } from '../../core/progress.js';
+import type { Progress, Utterance } from '../../core/types.js';
+import type { Posteriorgram } from '../../frames/posteriorgram.js';
+import { lengthOf, utteranceAt } from '../../frames/segments.js';
 import {
   type FoldOptions,
   type FoldUnit,
   type Folds,
-  lengthOf,
+  itemsOutside,
   makeFolds,
+  poolFolds,
   sampleRanges,
-} from '../tuning/folds.js';
-import type { ParseMethod } from './frame-voter.js';
-import { type CodedSegment, stackFrames, voteOnSegments, voterFor } from './segment-votes.js';
+} from '../folds.js';
+import { type CodedSegment, type ParseMethod, SegmentVoter, stackFrames } from './segment-voter.js';
 
 /** About how many held-out frames are parsed. */
 const SAMPLE = 20_000;
@@ -36,45 +38,62 @@ export interface Exemplar extends CodedSegment {
   utterance?: string;
 }
 
-/** Folds of segments are made as folds of rows are, with one row standing for each segment. */
-function foldSegments({ utterances }: Matrix, segments: readonly Exemplar[], options: FoldOptions): Folds {
+/** Folds whose items are segments. */
+function foldSegments(
+  { utterances }: Posteriorgram,
+  segments: readonly Exemplar[],
+  options: FoldOptions,
+): Folds {
   const places = segments.flatMap((segment, i): Utterance | [] => {
     const { id = segment.utterance, speaker } = utterances?.[utteranceAt(utterances, segment.start)] ?? {};
     return id === undefined ? [] : { id, speaker, start: i, end: i + 1 };
   });
-  return makeFolds(places.length === segments.length ? places : [], segments.length, options);
+  const numbered = segments.map((segment, i) => ({ ...segment, i }));
+  return makeFolds(places.length === segments.length ? places : [], segments.length, options, (held) => {
+    const own = held.flatMap(({ start, end }) => numbered.slice(start, end));
+    return sampleRanges(own, SAMPLE / lengthOf(segments)).map(({ i }) => ({ start: i, end: i + 1 }));
+  });
 }
 
+/** Settings of one context must follow one another, since they share an index. */
 export function validate(
-  rows: Matrix,
+  rows: Posteriorgram,
   segments: readonly Exemplar[],
-  commonness: readonly number[],
+  precedence: readonly number[],
   settings: readonly ParserSettings[],
   options: FoldOptions & { onProgress?: Progress },
-): ParserValidation {
+): { validation: ParserValidation; best: number } {
   if (segments.length < 2)
-    throw new EarshotError('one segment is too few to choose a method by; give more, or name the method');
-  const { foldBy, ranges } = foldSegments(rows, segments, options);
-  const right = settings.map(() => 0);
-  const advance = counter(ranges.length * settings.length, options.onProgress);
-  let total = 0;
-  for (const fold of ranges) {
-    const held = new Set(fold.flatMap(({ start, end }) => segments.slice(start, end)));
-    const asked = sampleRanges([...held], SAMPLE / lengthOf(segments));
-    const others = segments.filter((segment) => !held.has(segment));
-    total += asked.length;
-    for (const context of new Set(settings.map((setting) => setting.context))) {
-      const voter = voterFor(rows, others, context);
-      const frames = stackFrames(rows, asked, context);
-      for (const [i, { method, k }] of settings.entries()) {
-        if (settings[i].context !== context) continue;
-        const { winners } = voteOnSegments(voter.casterFor(frames, method, k), asked, commonness);
-        right[i] += asked.filter(({ code }, at) => code === winners[at]).length;
-        advance(1);
+    throw new EarshotError(
+      `one segment is too few to choose a method by; give more, or set ${option('method')}`,
+    );
+  const folding = foldSegments(rows, segments, options);
+  const advance = counter(folding.folds.length * settings.length, options.onProgress);
+  const right = folding.folds.map((fold) => {
+    const tested = fold.tested.map(({ start }) => segments[start]);
+    const others = Array.from(itemsOutside(fold, segments.length), (i) => segments[i]);
+    return [...new Set(settings.map(({ context }) => context))].flatMap((context) => {
+      const [voter, frames] = [
+        new SegmentVoter(rows, others, context, precedence),
+        stackFrames(rows, tested, context),
+      ];
+      try {
+        return settings
+          .filter((setting) => setting.context === context)
+          .map(({ method, k }) => {
+            const { winners } = voter.vote(frames, tested, method, k);
+            advance(1);
+            return tested.filter(({ code }, i) => code === winners[i]).length;
+          });
+      } finally {
+        voter.free();
       }
-      voter.free();
-    }
-  }
-  const candidates = settings.map((setting, i) => ({ ...setting, accuracy: right[i] / total }));
-  return { candidates, folds: ranges.length, foldBy, segments: total };
+    });
+  });
+  const { accuracies, best } = poolFolds(folding, right);
+  const candidates = settings.map((setting, i) => ({ ...setting, accuracy: accuracies[i] }));
+  return {
+    validation: { candidates, folds: folding.folds.length, foldBy: folding.foldBy, segments: folding.sample },
+    best,
+  };
 }

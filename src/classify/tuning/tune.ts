@@ -1,22 +1,42 @@
 // Chooses a classifier's settings by cross-validation on its exemplars (Asaei et al., section 3.3).
 
-import { EarshotError } from '../../core/errors.js';
-import { checkChoice, checkInteger } from '../../core/options.js';
-import type { Label, Progress, RowRange } from '../../core/types.js';
-import { type FitOptions, KnnClassifier, requireColumns } from '../classifier.js';
-import { type Context, requireUtterances, toOffsets } from '../../frames/context.js';
-import { STRETCH } from '../../search/context/searcher.js';
-import { argmax } from '../evaluation.js';
-import { type LabelList, columnsOfClasses, encodeLabels } from '../labels.js';
-import { type Rows, checkUtterances, rowCount, toMatrix } from '../../frames/matrix.js';
-import { MAX_K } from '../../search/neighbours.js';
+import {
+  type OptionTypes,
+  checkChoice,
+  checkInteger,
+  checkOptions,
+  invalidOption,
+} from '../../core/options.js';
 import { counter } from '../../core/progress.js';
-import { INPUTS, METRICS, type SearchMetric, checkRows } from '../../frames/row-buffer.js';
-import type { Mode } from '../../search/searcher.js';
+import type { Label, Progress, RowRange } from '../../core/types.js';
+import { type Context, requireUtterances, toOffsets } from '../../frames/context.js';
+import { type Rows, argmax } from '../../frames/matrix.js';
+import {
+  type Posteriorgram,
+  ROW_OPTIONS,
+  type RowOptions,
+  toPosteriorgram,
+} from '../../frames/posteriorgram.js';
+import { METRICS, type SearchMetric } from '../../frames/row-buffer.js';
+import { STRETCH } from '../../search/context/searcher.js';
+import { modesOf } from '../../search/kinds.js';
+import type { Mode } from '../../search/modes.js';
+import { MAX_K } from '../../search/neighbours.js';
+import { type FitOptions, KnnClassifier } from '../classifier.js';
+import {
+  FOLD_OPTIONS,
+  type FoldOptions,
+  type FoldUnit,
+  type Folds,
+  makeFolds,
+  poolFolds,
+  sampleRanges,
+} from '../folds.js';
+import { findLabelColumns, requireColumns, sampleOf } from '../label-columns.js';
+import { type LabelList, encodeFrameLabels } from '../labels.js';
 import { checkMix } from '../vote-settings.js';
 import { MAX_SPREAD } from '../vote.js';
-import { type FoldOptions, type FoldUnit, lengthOf, makeFolds, sampleRanges } from './folds.js';
-import { type Study, type Tally, type Trial, Validator } from './validator.js';
+import { type Study, type Trial, type TrialResult, Validator } from './validator.js';
 
 /** Far frames are taken more thinly, so that near ones weigh more. */
 const CONTEXTS = [[], [1, 2], [3, 6], [1, 3, 5, 9, 14], [1, 2, 3, 5, 7, 10, 14, 20, 27]];
@@ -31,7 +51,7 @@ const SAMPLE = 30_000;
 /** The accuracy that a faster mode may cost. */
 const TOLERANCE = 0.003;
 
-export interface TuneOptions extends FoldOptions, Pick<FitOptions, 'bits' | 'minBucketSize' | 'input'> {
+export interface TuneOptions extends FoldOptions, RowOptions, Pick<FitOptions, 'bits' | 'minBucketSize'> {
   /** About how many rows to classify, over all folds. Default 30,000. */
   sample?: number;
   /** The values to try. By default contexts and spreads need utterances, and mixes need labels that are columns. */
@@ -42,6 +62,20 @@ export interface TuneOptions extends FoldOptions, Pick<FitOptions, 'bits' | 'min
   mixes?: readonly number[];
   onProgress?: Progress;
 }
+
+export const TUNE_OPTIONS: OptionTypes<TuneOptions> = {
+  ...FOLD_OPTIONS,
+  ...ROW_OPTIONS,
+  bits: 'number',
+  minBucketSize: 'number',
+  sample: 'number',
+  metrics: 'object',
+  contexts: 'object',
+  ks: 'object',
+  spreads: 'object',
+  mixes: 'object',
+  onProgress: 'function',
+};
 
 /** One way to search, at its best vote. */
 export interface Candidate {
@@ -76,7 +110,7 @@ type Search = Omit<Trial, 'fold'>;
 
 function listOf<T, U>(name: string, values: readonly T[], check: (value: T) => U): U[] {
   if (!Array.isArray(values) || values.length === 0)
-    throw new EarshotError(`${name} must list at least one value`);
+    throw invalidOption(`${name} must list at least one value`);
   return [...new Map(values.map(check).map((value) => [String(value), value])).values()];
 }
 
@@ -93,20 +127,17 @@ function inPieces(ranges: readonly RowRange[], most: number): RowRange[] {
   );
 }
 
-/** Decides which trials to run, and reads their tallies. Whoever drives it runs them, on any number of threads. */
+/** Decides which trials to run, and reads their results. Whoever drives it runs them, on any number of threads. */
 export class Tuner {
   readonly study: Study;
   private readonly searches: Search[];
-  private readonly foldBy: FoldUnit;
-  private readonly asked: RowRange[];
+  private readonly folding: Folds;
 
-  constructor(exemplars: Rows, labels: LabelList, options: TuneOptions) {
-    const { bits, minBucketSize, input = 'probabilities' } = options;
-    const rows = { ...toMatrix(exemplars), input: checkChoice('input', input, INPUTS) };
-    const { utterances } = rows;
-    const size = rowCount(rows);
-    const { classes, codes } = encodeLabels(labels, size);
-    const columns = columnsOfClasses(classes, rows.dim, rows.columns);
+  constructor(rows: Posteriorgram, given: LabelList, options: TuneOptions) {
+    const { utterances, frames } = rows;
+    const labels = encodeFrameLabels(given, rows);
+    const { classes, codes } = labels;
+    const found = findLabelColumns(classes, rows.dim, rows.columns, sampleOf(rows, labels));
     const usual = CONTEXTS.map((ahead) => ahead.flatMap((offset) => [-offset, offset]));
     const contexts = listOf('contexts', options.contexts ?? (utterances ? usual : [0]), toOffsets);
     const metrics = listOf('metrics', options.metrics ?? METRICS, (metric) =>
@@ -116,17 +147,26 @@ export class Tuner {
     const spreads = listOf('spreads', options.spreads ?? (utterances ? SPREADS : [0]), (spread) =>
       checkInteger('spread', spread, 0, MAX_SPREAD),
     );
-    const mixes = listOf('mixes', options.mixes ?? (columns ? MIXES : [0]), checkMix);
-    if (mixes.some((mix) => mix > 0)) requireColumns(classes, rows.dim, rows.columns);
-    if (utterances) checkUtterances(utterances, size);
-    else if (spreads.some(Boolean) || contexts.some(({ length }) => length > 1)) requireUtterances(rows);
+    const mixes = listOf('mixes', options.mixes ?? (found?.plausible ? MIXES : [0]), checkMix);
+    const columns = found?.plausible || mixes.some(Boolean) ? requireColumns(classes, found) : undefined;
+    this.searches = contexts.flatMap((context) => {
+      const mode = modesOf({ context }).includes('tracking') ? 'tracking' : 'exact';
+      return metrics.map((metric): Search => ({
+        metric,
+        context,
+        mode,
+        ks: ks ?? (mode === 'tracking' ? STACKED_KS : SINGLE_KS),
+      }));
+    });
+    if (spreads.some(Boolean) || this.searches.some(({ mode }) => mode === 'tracking'))
+      requireUtterances(rows);
 
-    checkRows(rows);
-    const { foldBy, ranges } = makeFolds(utterances ?? [], size, options);
-    const share = checkInteger('sample', options.sample ?? SAMPLE, 1, Number.MAX_SAFE_INTEGER) / size;
-    const piece = utterances && foldBy !== 'block' ? STRETCH : STRETCH / 8;
-    const folds = ranges.map((held) => ({ held, asked: sampleRanges(inPieces(held, piece), share) }));
-    const build = { bits, minBucketSize, input };
+    const share = checkInteger('sample', options.sample ?? SAMPLE, 1, Number.MAX_SAFE_INTEGER) / frames;
+    this.folding = makeFolds(utterances ?? [], frames, options, (held, foldBy) =>
+      sampleRanges(inPieces(held, foldBy === 'block' ? STRETCH / 8 : STRETCH), share),
+    );
+    const build = { bits: options.bits, minBucketSize: options.minBucketSize };
+    const { folds } = this.folding;
     this.study = {
       rows,
       codes,
@@ -137,15 +177,6 @@ export class Tuner {
       spreads: rising(spreads),
       mixes: rising(mixes),
     };
-    this.foldBy = foldBy;
-    this.asked = folds.flatMap((fold) => fold.asked);
-    this.searches = contexts.flatMap((context) =>
-      metrics.map((metric): Search =>
-        context.length > 1
-          ? { metric, context, mode: 'tracking', ks: ks ?? STACKED_KS }
-          : { metric, context, mode: 'exact', ks: ks ?? SINGLE_KS },
-      ),
-    );
   }
 
   /** The number of trials in all rounds. */
@@ -153,8 +184,8 @@ export class Tuner {
     return (this.searches.length + 2) * this.study.folds.length;
   }
 
-  /** Yields each round's trials, and takes their tallies. */
-  *rounds(): Generator<Trial[], TuningReport, Tally[]> {
+  /** Yields each round's trials, and takes their results. */
+  *rounds(): Generator<Trial[], TuningReport, TrialResult[]> {
     const screened = yield* this.round(this.searches);
     const best = screened.reduce((a, b) => (b.accuracy > a.accuracy ? b : a));
     const search = this.searches[screened.indexOf(best)];
@@ -179,27 +210,28 @@ export class Tuner {
         .filter(({ accuracy }) => accuracy >= least)
         .reduce((a, b) => (b.rowsScanned < a.rowsScanned ? b : a)),
       folds: this.study.folds.length,
-      foldBy: this.foldBy,
-      sample: lengthOf(this.asked),
+      foldBy: this.folding.foldBy,
+      sample: this.folding.sample,
       argmaxAccuracy: this.argmaxAccuracy(),
     };
   }
 
-  private *round(searches: Search[]): Generator<Trial[], Candidate[], Tally[]> {
+  private *round(searches: Search[]): Generator<Trial[], Candidate[], TrialResult[]> {
     const { folds, spreads, mixes } = this.study;
-    const tallies = yield searches.flatMap((search) => folds.map((_, fold) => ({ ...search, fold })));
-    const sample = lengthOf(this.asked);
+    const results = yield searches.flatMap((search) => folds.map((_, fold) => ({ ...search, fold })));
     return searches.map(({ ks, ...search }, i) => {
-      const own = tallies.slice(i * folds.length, (i + 1) * folds.length);
-      const right = own[0].right.map((_, at) => own.reduce((sum, tally) => sum + tally.right[at], 0));
-      const at = right.indexOf(right.reduce((a, b) => Math.max(a, b)));
+      const own = results.slice(i * folds.length, (i + 1) * folds.length);
+      const { accuracies, best: at } = poolFolds(
+        this.folding,
+        own.map(({ right }) => right),
+      );
       return {
         ...search,
         k: ks[Math.floor(at / mixes.length) % ks.length],
         spread: spreads[Math.floor(at / mixes.length / ks.length)],
         mix: mixes[at % mixes.length],
-        accuracy: right[at] / sample,
-        rowsScanned: own.reduce((sum, tally) => sum + tally.scanned, 0) / sample,
+        accuracy: accuracies[at],
+        rowsScanned: own.reduce((sum, { scanned }) => sum + scanned, 0) / this.folding.sample,
       };
     });
   }
@@ -208,9 +240,9 @@ export class Tuner {
     const { rows, codes, columns } = this.study;
     if (!columns) return null;
     let right = 0;
-    for (const { start, end } of this.asked)
+    for (const { start, end } of this.study.folds.flatMap(({ tested }) => tested))
       for (let row = start; row < end; row++) right += Number(argmax(rows, row) === columns[codes[row]]);
-    return right / lengthOf(this.asked);
+    return right / this.folding.sample;
   }
 
   fitOptions({ metric, context, mode, k, spread, mix }: Candidate): FitOptions {
@@ -224,25 +256,26 @@ export function tune<L extends Label = number>(
   labels: LabelList<L>,
   options: TuneOptions = {},
 ): Tuning<L> {
-  const tuner = new Tuner(exemplars, labels, options);
+  const rows = toPosteriorgram(exemplars, checkOptions(options, TUNE_OPTIONS));
+  const tuner = new Tuner(rows, labels, options);
   const validator = new Validator(tuner.study);
   const advance = counter(tuner.trialCount, options.onProgress);
   const rounds = tuner.rounds();
   let round = rounds.next();
   try {
     while (!round.done) {
-      const tallies = round.value.map((trial) => {
-        const tally = validator.run(trial);
+      const results = round.value.map((trial) => {
+        const result = validator.run(trial);
         advance(1);
-        return tally;
+        return result;
       });
-      round = rounds.next(tallies);
+      round = rounds.next(results);
     }
   } finally {
     validator.free();
   }
   return {
     ...round.value,
-    classifier: KnnClassifier.fit(tuner.study.rows, labels, tuner.fitOptions(round.value.chosen)),
+    classifier: KnnClassifier.fit(rows, labels, tuner.fitOptions(round.value.chosen)),
   };
 }

@@ -1,24 +1,28 @@
 // Scores one way to search on one fold. One search at the largest k serves every k, spread and mix.
 
-import type { Progress, RowRange } from '../../core/types.js';
-import { withSpread } from '../election.js';
-import type { Codes } from '../labels.js';
+import type { Progress } from '../../core/types.js';
 import { rowCount, takeRows } from '../../frames/matrix.js';
-import { type BuildOptions, PosteriorIndex } from '../../search/posterior-index.js';
-import type { Posteriors, SearchMetric } from '../../frames/row-buffer.js';
-import type { Mode } from '../../search/searcher.js';
-import { Ballot, Electorate, Mixer } from '../vote.js';
+import type { CheckedRows, SearchMetric } from '../../frames/row-buffer.js';
+import { widenRange } from '../../frames/segments.js';
+import { type BuildOptions, buildContents } from '../../search/build.js';
+import { kindOf } from '../../search/kinds.js';
+import type { Mode } from '../../search/modes.js';
+import { RowStore } from '../../search/row-store.js';
+import { type Fold, itemsOutside } from '../folds.js';
+import type { Codes } from '../labels.js';
+import { Mixer } from '../mixer.js';
+import { NeighbourVote, marginsOf } from '../vote.js';
 
 /** The exemplars and their folds: plain data, which a worker can be sent. */
 export interface Study {
-  rows: Posteriors;
+  rows: CheckedRows;
   codes: Codes;
   classCount: number;
   /** The column of each class, if the classes are columns. */
   columns?: number[];
-  build: Pick<BuildOptions, 'bits' | 'minBucketSize' | 'input'>;
-  /** The rows that a fold holds out, and those of them that are classified. */
-  folds: { held: RowRange[]; asked: RowRange[] }[];
+  build: Pick<BuildOptions, 'bits' | 'minBucketSize'>;
+  folds: Fold[];
+  /** Both rise. */
   spreads: number[];
   mixes: number[];
 }
@@ -32,90 +36,72 @@ export interface Trial {
   fold: number;
 }
 
-export interface Tally {
+export interface TrialResult {
   /** The rows labelled right, by spread, then k, then mix. */
   right: Float64Array;
   scanned: number;
 }
 
-interface Exemplars {
-  name: string;
-  index: PosteriorIndex;
-  /** Each row's id among all rows, where the index holds only some. */
-  ids?: Int32Array;
-}
-
-function idsOutside(held: readonly RowRange[], rows: number): Int32Array {
-  const kept = new Int32Array(rows);
-  let [count, row] = [0, 0];
-  for (const { start, end } of [...held.toSorted((a, b) => a.start - b.start), { start: rows, end: rows }]) {
-    while (row < start) kept[count++] = row++;
-    row = end;
-  }
-  return kept.subarray(0, count);
-}
-
 export class Validator {
-  private readonly electorate: Electorate;
-  private last?: Exemplars;
+  private last?: { name: string; store: RowStore };
 
-  constructor(private readonly study: Study) {
-    this.electorate = new Electorate(study.codes, study.classCount, study.rows.utterances);
-  }
+  constructor(private readonly study: Study) {}
 
-  /** An index with context is searched among the other folds' rows, so one serves all folds. A tree is built for each. */
-  private exemplarsFor({ metric, context, fold }: Trial, onProgress?: Progress): Exemplars {
-    const { rows, build, folds } = this.study;
-    const name = `${metric} ${context.length > 1 ? context.join() : fold}`;
-    if (this.last?.name === name) return this.last;
+  private storeFor(name: string, build: () => RowStore): RowStore {
+    if (this.last?.name === name) return this.last.store;
     this.free();
-    const ids = context.length > 1 ? undefined : idsOutside(folds[fold].held, rowCount(rows));
-    const index = PosteriorIndex.build(ids ? takeRows(rows, ids) : rows, {
-      ...build,
-      metric,
-      context,
-      onProgress,
-    });
-    return (this.last = { name, index, ids });
+    return (this.last = { name, store: build() }).store;
   }
 
   /** `onProgress` is a chance to stop: its numbers are of each step in turn. */
-  run(trial: Trial, onProgress?: Progress): Tally {
-    const { rows, codes, columns, folds, spreads, mixes } = this.study;
-    const { index, ids } = this.exemplarsFor(trial, onProgress);
-    const k = Math.min(trial.ks.at(-1)!, index.size);
-    const among = ids ? undefined : idsOutside(folds[trial.fold].held, index.size);
-    const job = index.plan(rows, { mode: trial.mode, among, onProgress }, k);
+  run({ metric, context, mode, ks, fold }: Trial, onProgress?: Progress): TrialResult {
+    const { rows, codes, classCount, columns, build, folds, spreads, mixes } = this.study;
+    const others = itemsOutside(folds[fold], rowCount(rows));
+    // Rows that need their utterances are searched among the other folds', so one index serves all folds.
+    // Other rows get an index for each fold, whose buckets must not know the rows held out.
+    const whole = kindOf({ context }).needsUtterances;
+    const store = this.storeFor(`${metric} ${whole ? context.join() : fold}`, () => {
+      const exemplars = whole ? rows : { ...takeRows(rows, others), input: rows.input };
+      return new RowStore(buildContents(exemplars, { ...build, metric, context, onProgress }));
+    });
+    const k = Math.min(ks.at(-1)!, store.size);
+    const job = store.plan(rows, { mode, among: whole ? others : undefined, onProgress }, k);
+    const reach = spreads.at(-1)!;
+    const voters = {
+      codes,
+      classCount,
+      margins: reach > 0 ? marginsOf(codes.length, rows.utterances!, others) : undefined,
+    };
     const mixer = columns && new Mixer(rows, columns);
-    const tally = { right: new Float64Array(spreads.length * trial.ks.length * mixes.length), scanned: 0 };
-    for (const range of folds[trial.fold].asked) {
-      const { start, end } = withSpread(rows, range, Math.max(...spreads));
-      const { neighbours, scanned } = index.run(job, k, start, end - start);
-      if (ids) neighbours.ids = neighbours.ids.map((id) => ids[id]);
-      tally.scanned += scanned;
-      const ballots = spreads.map(
-        (spread) => new Ballot(this.electorate, rows, neighbours, start, 'uniform', spread),
+    const result = { right: new Float64Array(spreads.length * ks.length * mixes.length), scanned: 0 };
+    for (const range of folds[fold].tested) {
+      const { start, end } = widenRange(range, reach, rows.utterances);
+      const { neighbours, scanned } = store.search(job, k, start, end - start);
+      if (!whole) neighbours.ids = neighbours.ids.map((id) => others[id]);
+      result.scanned += scanned;
+      const votes = spreads.map(
+        (spread) => new NeighbourVote(voters, rows, neighbours, start, 'uniform', spread),
       );
       for (let row = range.start; row < range.end; row++) {
         let at = 0;
         mixer?.open(row);
-        for (const ballot of ballots) {
-          ballot.open(row);
-          for (const voters of trial.ks) {
-            ballot.count(Math.min(voters, k));
+        for (const vote of votes) {
+          vote.open(row);
+          for (const voting of ks) {
+            vote.count(Math.min(voting, k));
             for (const mix of mixes)
-              tally.right[at++] += Number(
-                (mix > 0 ? mixer!.winner(ballot, mix) : ballot.winner()) === codes[row],
+              result.right[at++] += Number(
+                (mix > 0 ? mixer!.winner(vote, mix) : vote.winner()) === codes[row],
               );
           }
         }
       }
     }
-    return tally;
+    return result;
   }
 
   free(): void {
-    this.last?.index.free();
+    this.last?.store.free();
     this.last = undefined;
   }
 }

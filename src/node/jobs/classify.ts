@@ -1,5 +1,5 @@
 import type { KnnClassifier } from '../../classify/classifier.js';
-import { type Evaluation, evaluate, sumConfusions } from '../../classify/evaluation.js';
+import { type Evaluation, sumConfusions } from '../../classify/evaluation.js';
 import type { VoteOptions } from '../../classify/vote-settings.js';
 import { within } from '../../core/errors.js';
 import { invalidOption, option, pickOptions } from '../../core/options.js';
@@ -130,40 +130,28 @@ export function classify(model: string, path: string, options: ClassifyJobOption
     const job =
       shard && jobOf('classify', options, { queries: path, model, labels, among, ...filesBeside(options) });
     return withModel(loadClassifier(model), async (classifier) => {
-      const { index, classes } = classifier;
-      within(displayName(model), () => classifier.checkWhole());
+      const { index } = classifier;
+      if (index.shard) within(displayName(model), () => classifier.classify([]));
       const ids = among === undefined ? undefined : loadIds(among, index);
       const file = loadRows(path, options, index);
       const { rows } = file;
       const known = labels && file.labelsFrom(labels);
       for (const runs of shard ? timedOutputs(options) : []) checkShardedRuns(runs, rows);
-      // A shard may be empty.
-      const truth =
-        known &&
-        (!shard || known.length > 0) &&
-        within(displayName(labels), () => classifier.matchLabels(rows, known));
 
       const [start, mode] = [performance.now(), options.mode ?? classifier.settings.mode];
       const threads = threadsForSearch(index, rowCount(rows), mode, options.threads);
       const settings = {
         ...pickOptions<VoteOptions>(options, VOTE),
         among: ids,
-        input: rows.input,
+        labels: known || undefined,
+        shares: Boolean(probabilities),
         onProgress: stage(options, 'Classifying'),
       };
-      const outcome = await within(displayName(path), async () =>
+      const { predictions, shares, evaluation } = await within(displayName(path), async () =>
         threads > 1
-          ? (await import('../../parallel/search.js')).vote(
-              classifier,
-              rows,
-              { ...settings, threads },
-              Boolean(probabilities),
-            )
-          : classifier.vote(rows, settings, Boolean(probabilities)),
+          ? (await import('../../parallel/search.js')).classify(classifier, rows, { ...settings, threads })
+          : classifier.classify(rows, settings),
       );
-      const predictions = classifier.labelsOf(outcome);
-      const evaluation = truth ? evaluate(rows, predictions, classes, truth) : undefined;
-      const shares = outcome.shares && { data: outcome.shares, dim: classes.length };
       const speed = speedSince(start, predictions.length);
 
       await deliver([...resultsOf({ predictions, shares, evaluation }, classifier, path, file, options)]);

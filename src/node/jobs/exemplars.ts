@@ -1,6 +1,7 @@
 // The jobs that build a model of exemplars, or change one.
 
-import { type FitOptions, KnnClassifier, type Model, indexOf } from '../../classify/classifier.js';
+import { type FitOptions, KnnClassifier } from '../../classify/classifier.js';
+import { type Model, indexOf } from '../../classify/model.js';
 import { type TuneOptions, type TuningReport, tune as tuneHere } from '../../classify/tuning/tune.js';
 import { EarshotError, formatCount, quote, within } from '../../core/errors.js';
 import { invalidOption, option, pickOptions } from '../../core/options.js';
@@ -19,7 +20,7 @@ import {
 } from '../posteriorgram.js';
 import { loadIds } from '../posteriors.js';
 import { jobOf } from '../shard-record.js';
-import { type ModelDescription, describeModel } from './info.js';
+import type { ModelDescription } from './info.js';
 import { type Read, VOTE, modelOutput, ofType, refuseUnused, runJob, stage } from './job.js';
 
 export interface AddJobOptions extends PosteriorFileOptions {
@@ -83,7 +84,7 @@ export function index(path: string, options: IndexJobOptions): Promise<ModelDesc
     );
     return withModel(built, async (model) => {
       await saveModel(output, model);
-      return { ...describeModel(model), read: { exemplars: rows.source } };
+      return { ...model.describe(), read: { exemplars: rows.source } };
     });
   });
 }

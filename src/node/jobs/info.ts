@@ -1,12 +1,9 @@
-import { KnnClassifier, indexOf } from '../../classify/classifier.js';
-import type { VoteOptions } from '../../classify/vote-settings.js';
+import type { ClassifierSummary } from '../../classify/classifier.js';
+import { indexOf } from '../../classify/model.js';
 import { within } from '../../core/errors.js';
 import { ModelReader } from '../../core/model-file.js';
 import { option } from '../../core/options.js';
-import type { Label, RowRange, Shard } from '../../core/types.js';
-import type { LevelStatistics } from '../../search/buckets.js';
-import type { PosteriorIndex, SearchCost } from '../../search/posterior-index.js';
-import type { Mode } from '../../search/searcher.js';
+import type { IndexSummary, PosteriorIndex, SearchCost } from '../../search/posterior-index.js';
 import type { Translator } from '../../translation/translator.js';
 import { statsOf } from '../file-use.js';
 import { displayName, withFile } from '../input.js';
@@ -25,46 +22,7 @@ const OPTIONS = { ...POSTERIOR_FILE_OPTIONS, queries: 'string', k: 'number' } as
 export type ModelInfo = ModelDescription & Partial<Read> & { costs?: Record<string, SearchCost> };
 export type TranslatorInfo = Translator['settings'] & { phrasePairs: number; ngrams: readonly number[] };
 
-export interface ModelDescription extends VoteOptions {
-  rows: number;
-  dim: number;
-  input: string;
-  metric: string;
-  context: readonly number[];
-  bits: number;
-  minBucketSize: number;
-  utterances: number;
-  memoryBytes: number;
-  levels: readonly LevelStatistics[];
-  classes?: readonly Label[];
-  /** The ids given out so far, of which `rows` are in use. */
-  ids: RowRange;
-  shard?: Shard;
-  exactOnly?: boolean;
-}
-
-export function describeModel(model: PosteriorIndex | KnnClassifier): ModelDescription {
-  const { size, dim, input, metric, context, bits, minBucketSize, utterances, byteLength, levels } =
-    indexOf(model);
-  const { firstId, span, description } = indexOf(model);
-  const { shard, exactOnly } = description;
-  return {
-    rows: size,
-    ids: { start: firstId, end: firstId + span },
-    shard: shard && { index: shard.index, count: shard.count },
-    exactOnly,
-    dim,
-    input,
-    metric,
-    context,
-    bits,
-    minBucketSize,
-    utterances: utterances?.length ?? 0,
-    memoryBytes: byteLength,
-    levels,
-    ...(model instanceof KnnClassifier && { classes: model.classes, ...model.settings }),
-  };
-}
+export type ModelDescription = IndexSummary & Partial<ClassifierSummary>;
 
 function measureCosts(
   index: PosteriorIndex,
@@ -72,8 +30,7 @@ function measureCosts(
   options: InfoJobOptions,
 ): Pick<ModelInfo, 'costs' | 'read'> {
   const { rows } = loadRows(path, options, index);
-  const others: Mode[] = index.context.length > 1 ? ['tracking'] : ['single-level', 'multi-level'];
-  const modes: Mode[] = ['exact', ...(index.description.exactOnly ? [] : others)];
+  const modes = index.modes.filter((mode) => mode !== 'exhaustive');
   const costs = within(displayName(path), () =>
     modes.map((mode) => [mode, index.cost(rows, { k: options.k, mode, input: rows.input })]),
   );
@@ -94,7 +51,7 @@ export function info(path: string, options: InfoJobOptions = {}): Promise<ModelI
       withFile(path, (source) => new ModelReader(source).next) !== 'translation'
     )
       return withModel(loadModel(path), (model) => ({
-        ...describeModel(model),
+        ...model.describe(),
         ...(queries && measureCosts(indexOf(model), queries, options)),
       }));
     refuseUnused(options, ['queries'], 'on a translation model');

@@ -1,8 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { indexOf } from '../../classify/classifier.js';
 import { type Confusion, type Evaluation, sumConfusions } from '../../classify/evaluation.js';
-import { mergeModels } from '../../classify/merge.js';
+import { indexOf, mergeModels } from '../../classify/model.js';
 import { ByteReader, latin1 } from '../../core/byte-reader.js';
 import { EarshotError } from '../../core/errors.js';
 import { MODEL_MAGIC } from '../../core/model-file.js';
@@ -40,7 +39,7 @@ function isModel(path: string): boolean {
 async function mergeModelFiles(paths: string[], output: string): Promise<{ rows: number }> {
   const parts = paths.map((path) => {
     const model = loadModel(path);
-    const { shard } = indexOf(model).description;
+    const { shard } = indexOf(model);
     if (!shard)
       throw new EarshotError(`${path}: it is a whole model; merge only those built with ${option('shard')}`);
     return { path, model, shard, job: { ...shard.job, 'the number of shards': shard.count } };

@@ -1,4 +1,4 @@
-import { confusionOf, matchClasses } from '../../classify/evaluation.js';
+import { confusionOf, matchTruth } from '../../classify/evaluation.js';
 import { encodeLabels } from '../../classify/labels.js';
 import { EarshotError, formatCount, quote, within } from '../../core/errors.js';
 import { type OptionTypes, checkChoice, invalidOption, option } from '../../core/options.js';
@@ -7,7 +7,8 @@ import { readClassNames } from '../../formats/posteriors/label-table.js';
 import { rowCount, takeRows } from '../../frames/matrix.js';
 import { labelRuns } from '../../frames/segments.js';
 import type * as Plots from '../../plots/index.js';
-import { quantize, toProbabilities } from '../../search/quantize.js';
+import { Posteriorgram } from '../../frames/posteriorgram.js';
+import { quantize } from '../../search/quantize.js';
 import { displayName, withFile } from '../input.js';
 import { loadIndex } from '../models.js';
 import { POSTERIOR_FILE_OPTIONS, type PosteriorFileOptions, loadRows } from '../posteriorgram.js';
@@ -64,7 +65,7 @@ const posteriorgram: Draw = (plots, path, options, read) => {
       throw new EarshotError(
         `there are only ${formatCount(length)} frames; end ${option('frames')} there or before`,
       );
-    const { data, dim, columns } = toProbabilities(matrix, options.input);
+    const { data, dim, columns } = Posteriorgram.from(matrix).toProbabilities();
     const rows = { data: data.subarray((own.start + start) * dim, (own.start + end) * dim), dim, columns };
     const segments = marks?.map((mark) => ({
       ...mark,
@@ -95,7 +96,7 @@ const tsne: Draw = (plots, path, options, read) => {
   );
   return within(displayName(path), () => {
     const rows = takeRows(
-      toProbabilities(matrix, options.input),
+      Posteriorgram.from(matrix).toProbabilities(),
       Int32Array.from(frames, ({ row }) => row),
     );
     return plots.tsnePlot(
@@ -119,11 +120,13 @@ const confusion: Draw = (plots, path, options) => {
   const labels = Array.from(loadLabels(options.labels!), (label) => nameOf(label, names));
   return within(displayName(options.labels!), () => {
     const truth = encodeLabels(labels, given.length);
-    const classes = matchClasses(truth.classes, predicted.classes, 0);
     const predictions = Array.from(predicted.codes, (code) => predicted.classes[code]);
-    return plots.confusionPlot(confusionOf(predicted.classes, { ...truth, classes }, predictions), {
-      title: options.title,
-    });
+    return plots.confusionPlot(
+      confusionOf(predicted.classes, matchTruth(truth, predicted.classes), predictions),
+      {
+        title: options.title,
+      },
+    );
   });
 };
 

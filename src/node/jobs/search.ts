@@ -3,6 +3,7 @@ import type { Shard } from '../../core/types.js';
 import { writeNeighbours } from '../../formats/results/neighbours.js';
 import { rowCount } from '../../frames/matrix.js';
 import { threadsForSearch } from '../../parallel/thread-count.js';
+import { checkMode } from '../../search/modes.js';
 import { type Neighbours, USUAL_K } from '../../search/neighbours.js';
 import type { PosteriorIndex, SearchOptions } from '../../search/posterior-index.js';
 import { displayName } from '../input.js';
@@ -47,7 +48,7 @@ export function speedSince(start: number, queries: number): Omit<Speed, 'read'> 
 
 /** A search is a shard if its queries are, or its exemplars. */
 function recordOf(
-  { description: { shard } }: PosteriorIndex,
+  { shard }: PosteriorIndex,
   model: string,
   queries: string,
   options: SearchJobOptions,
@@ -73,7 +74,7 @@ export function search(
     withModel(loadIndex(model), async (index) => {
       const { output, k = USUAL_K, mode = 'exact' } = options;
       const format = neighbourFormat(output);
-      within(displayName(model), () => index.toScope({ mode }));
+      within(displayName(model), () => checkMode(mode, index.modes));
       const record = recordOf(index, model, path, { ...options, k, mode });
       const among = options.among === undefined ? undefined : loadIds(options.among, index);
       const { rows, firstRow } = loadRows(path, options, index);

@@ -1,83 +1,92 @@
 // Building an index, searching it, and voting.
 
-import { type Outcome, type Request, allocateOutcome, elect, electorateOf } from '../../classify/election.js';
-import type { Codes } from '../../classify/labels.js';
-import type { Electorate } from '../../classify/vote.js';
-import type { Matrix, RowRange } from '../../core/types.js';
-import type { Posteriors } from '../../frames/row-buffer.js';
+import { type DefaultK, chooseDefaultK } from '../../classify/default-k.js';
+import { LabelledStore } from '../../classify/labelled-store.js';
+import type { EncodedLabels } from '../../classify/labels.js';
+import { type Outcome, type Request, allocateOutcome, predict } from '../../classify/predict.js';
+import type { VoteSettings } from '../../classify/vote-settings.js';
+import type { Voters, Weights } from '../../classify/vote.js';
+import type { Label, RowRange } from '../../core/types.js';
+import type { CheckedRows } from '../../frames/row-buffer.js';
+import { type BuildOptions, buildContents } from '../../search/build.js';
 import type { Neighbours } from '../../search/neighbours.js';
-import { type Outline, fromOutline, imagesOf, outlineOf } from '../../search/outline.js';
-import type { Loan } from '../../search/parts.js';
-import { type BuildOptions, PosteriorIndex, type Scope } from '../../search/posterior-index.js';
+import type { SharedMemory } from '../../search/open-part.js';
+import { RowStore, type Scope } from '../../search/row-store.js';
+import { type StoreLayout, fromLayout, layoutOf, partBytes } from '../../search/sharing.js';
 import type { TaskContext } from '../messages.js';
 import { type MemoryState, models } from './memory.js';
 
 export const feature = 'search';
 
-function indexOf(id: number): PosteriorIndex {
-  return (models.get(id) as { index: PosteriorIndex }).index;
+type BuildContext = TaskContext<MemoryState & { built: RowStore }>;
+
+function storeWith(id: number): RowStore {
+  return (models.get(id) as { store: RowStore }).store;
 }
 
 /** Builds an index of the uploaded rows, and leaves its bytes to be read. */
 export function build(
-  { state, onProgress }: TaskContext<MemoryState & { built: PosteriorIndex }>,
-  matrix: Omit<Matrix, 'data'>,
+  { state, onProgress }: BuildContext,
+  rows: Omit<CheckedRows, 'data'>,
   options: BuildOptions,
-): Outline {
-  state.built = PosteriorIndex.build(
-    { ...matrix, data: new Float32Array(state.upload!) },
-    { ...options, onProgress },
+): StoreLayout {
+  state.built = new RowStore(
+    buildContents({ ...rows, data: new Float32Array(state.upload!) }, { ...options, onProgress }),
   );
-  state.arrays = imagesOf(state.built);
-  return structuredClone(outlineOf(state.built));
+  state.arrays = partBytes(state.built);
+  return structuredClone(layoutOf(state.built));
+}
+
+/** For the index that was just built. */
+export function chooseK({ state }: BuildContext, voters: Voters, weights: Weights): DefaultK {
+  return chooseDefaultK(state.built!, voters, weights);
 }
 
 /** Opens an index in the caller's memory, or else an empty one whose bytes are still to be written. */
 export function open(
   { state }: TaskContext<MemoryState>,
   id: number,
-  outline: Outline,
-  loans?: Loan[],
+  layout: StoreLayout,
+  memories?: SharedMemory[],
 ): void {
-  const index = fromOutline(outline, loans);
+  const store = fromLayout(layout, memories);
   // The caller's memory must never be reused here.
-  const model = { index, free: () => (loans ? index.open().buckets : index).free() };
+  const model = { store, free: () => (memories ? store.buckets : store).free() };
   models.set(id, model);
-  if (!loans) state.arrays = imagesOf(index);
+  if (!memories) state.arrays = partBytes(store);
 }
 
 export function setLabels(
   _: TaskContext,
   id: number,
-  indexId: number,
-  codes: Codes,
-  classCount: number,
+  storeId: number,
+  labels: EncodedLabels<Label>,
+  settings: VoteSettings,
 ): void {
-  models.set(id, electorateOf(indexOf(indexId), codes, classCount));
+  models.set(id, new LabelledStore(storeWith(storeId), labels, settings));
 }
 
 export function search(
   { onProgress }: TaskContext,
   id: number,
-  queries: Posteriors,
+  queries: CheckedRows,
   { start, end }: RowRange,
   scope: Scope,
   k: number,
 ): Neighbours {
-  const index = indexOf(id);
-  return index.run(index.plan(queries, { ...scope, onProgress }, k), k, start, end - start).neighbours;
+  const store = storeWith(id);
+  return store.search(store.plan(queries, { ...scope, onProgress }, k), k, start, end - start).neighbours;
 }
 
 export function vote(
   { onProgress }: TaskContext,
-  indexId: number,
-  labelsId: number,
+  id: number,
   request: Request,
   { start, end }: RowRange,
   withShares: boolean,
 ): Outcome {
-  const electorate = models.get(labelsId) as Electorate;
-  const outcome = allocateOutcome(end - start, withShares ? electorate.classCount : 0);
-  elect(indexOf(indexId), electorate, request, start, outcome, onProgress);
+  const labelled = models.get(id) as LabelledStore;
+  const outcome = allocateOutcome(end - start, withShares ? labelled.labels.classes.length : 0);
+  predict(labelled.store, labelled.voters(request), request, start, outcome, onProgress);
   return outcome;
 }

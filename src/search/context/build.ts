@@ -4,12 +4,12 @@ import { concatenate } from '../../core/byte-reader.js';
 import type { Utterance } from '../../core/types.js';
 import { FAN, SplitterStruct } from '../../wasm/search.js';
 import { hasBit, setBit } from '../ids.js';
-import { type Posteriors, RowBuffer } from '../../frames/row-buffer.js';
-import { type PartRange, endOf } from '../searcher.js';
-import { ContextPart, LARGEST_CELL, type Stacking, USUAL_CELL } from './part.js';
+import { type CheckedRows, RowBuffer } from '../../frames/row-buffer.js';
+import { type PartRange, type Space, endOf } from '../part.js';
+import { ContextPart, LARGEST_CELL, USUAL_CELL } from './part.js';
 
-function storeFrames({ workspace, stacking, shape, frames, at }: ContextPart, rows: Posteriors): void {
-  const buffer = new RowBuffer(workspace, rows.dim, stacking.metric);
+function storeFrames({ workspace, space, shape, frames, at }: ContextPart, rows: CheckedRows): void {
+  const buffer = new RowBuffer(workspace, rows.dim, space.metric);
   buffer.each(rows, shape.firstId, shape.firstId + shape.size, (start, count) => {
     const first = start - shape.firstId;
     workspace.kernels.storeFrames(frames.pointer, first, buffer.pointer, count, at.norms + first * 4);
@@ -59,13 +59,13 @@ function growCells(
 }
 
 function build(
-  stacking: Stacking,
+  space: Space,
   range: PartRange,
   utterances: readonly Utterance[],
   fill: (part: ContextPart) => void,
   advance?: (rows: number) => void,
 ): ContextPart {
-  const part = new ContextPart(stacking, { ...range, cells: 0 });
+  const part = new ContextPart(space, { ...range, cells: 0 });
   const { workspace, shape, at } = part;
   const scratch = workspace.top;
   part.removed.fill(0);
@@ -82,12 +82,12 @@ function build(
 }
 
 export function buildContextPart(
-  rows: Posteriors,
-  stacking: Stacking,
+  rows: CheckedRows,
+  space: Space,
   range: PartRange,
   advance: (rows: number) => void,
 ): ContextPart {
-  return build(stacking, range, rows.utterances!, (part) => storeFrames(part, rows), advance);
+  return build(space, range, rows.utterances!, (part) => storeFrames(part, rows), advance);
 }
 
 /** One part in place of several that follow one another. */
@@ -98,7 +98,7 @@ export function joinContextParts(sources: ContextPart[], utterances: readonly Ut
     size: endOf(sources.at(-1)!.shape) - firstId,
     removed: sources.reduce((sum, { shape }) => sum + (shape.removed ?? 0), 0),
   };
-  return build(sources[0].stacking, range, utterances, ({ workspace, at, frames, removed }) => {
+  return build(sources[0].space, range, utterances, ({ workspace, at, frames, removed }) => {
     for (const source of sources) {
       const [first, { size }, gone] = [source.shape.firstId - firstId, source.shape, source.removed];
       for (const [name, bytes] of Object.entries({ frames: 4 * frames.width, norms: 4 })) {

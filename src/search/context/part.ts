@@ -7,8 +7,7 @@ import type { Ref } from '../../wasm/struct.js';
 import { CellsStruct, FAN, type PosteriorWorkspace, posteriorModule } from '../../wasm/search.js';
 import type { Pointer } from '../../wasm/workspace.js';
 import { hasBit, setBit } from '../ids.js';
-import type { SearchMetric } from '../../frames/row-buffer.js';
-import { type PartRange, rowsLeft } from '../searcher.js';
+import { type Part, type PartRange, type Space, rowsLeft } from '../part.js';
 import { Frames, paddedWidth } from './frames.js';
 
 /** A cell is split into children of about the first size until it is no larger than the second. */
@@ -18,18 +17,14 @@ export interface ContextShape extends PartRange {
   cells: number;
 }
 
-export interface Stacking {
-  dim: number;
-  metric: SearchMetric;
-  context: readonly number[];
-}
-
 /** About what an index with context holds for each row. */
-export function bytesPerStackedRow({ dim, context }: Stacking): number {
+export function bytesPerStackedRow({ dim, context }: Space): number {
   return paddedWidth(dim) * (6 + (2.5 * context.length) / USUAL_CELL) + 16;
 }
 
-export class ContextPart {
+export class ContextPart implements Part {
+  /** Removed frames stay as context, so repacking would gain nothing. */
+  readonly isSparse = false;
   readonly frames: Frames;
   /** The address of each array. */
   readonly at: Record<string, Pointer>;
@@ -38,13 +33,13 @@ export class ContextPart {
 
   /** Allocates the frames. The cells follow once their number is known. */
   constructor(
-    readonly stacking: Stacking,
+    readonly space: Space,
     readonly shape: ContextShape,
     readonly workspace: PosteriorWorkspace = posteriorModule().acquire(
-      shape.size * bytesPerStackedRow(stacking),
+      shape.size * bytesPerStackedRow(space),
     ),
   ) {
-    this.frames = new Frames(workspace, stacking.dim, stacking.context, shape.size);
+    this.frames = new Frames(workspace, space.dim, space.context, shape.size);
     this.at = {
       frames: this.frames.units,
       norms: workspace.allocate(shape.size * 4),
@@ -60,6 +55,12 @@ export class ContextPart {
 
   holds(row: number): boolean {
     return !hasBit(this.removed, row - this.shape.firstId);
+  }
+
+  copyRow(row: number, target: Float32Array): number {
+    const [{ workspace, at, frames }, frame] = [this, row - this.shape.firstId];
+    target.set(workspace.floats(at.frames + frame * frames.width * 4, target.length));
+    return workspace.f32[at.norms / 4 + frame];
   }
 
   /** A removed frame is still context for those around it, so it is wiped only once its whole utterance has gone. */

@@ -7,8 +7,8 @@ import { DiagonalsStruct, FAN, TrackerStruct, WindowStruct } from '../../wasm/se
 import type { Pointer } from '../../wasm/workspace.js';
 import { barOthers, rowsIn } from '../ids.js';
 import { MAX_K, type Neighbours } from '../neighbours.js';
-import { type Posteriors, RowBuffer } from '../../frames/row-buffer.js';
-import type { SearchJob, Searcher } from '../searcher.js';
+import { type CheckedRows, RowBuffer } from '../../frames/row-buffer.js';
+import type { SearchJob, Searcher } from '../part.js';
 import { TopLists } from '../top-lists.js';
 import { Frames, paddedWidth } from './frames.js';
 import { type ContextPart, LARGEST_CELL } from './part.js';
@@ -41,7 +41,7 @@ export class ContextSearcher implements Searcher {
 
   constructor(private readonly part: ContextPart) {
     const { workspace, shape } = part;
-    const { dim, metric, context } = part.stacking;
+    const { dim, metric, context } = part.space;
     const reach = part.frames.lead + part.frames.lag;
     const lanes = 16 * Math.ceil(Math.max(Math.min(LANES, 2 ** 20 / dim), 2 * reach) / 16);
     this.buffer = new RowBuffer(workspace, dim, metric);
@@ -88,7 +88,7 @@ export class ContextSearcher implements Searcher {
     const { workspace, shape } = this.part;
     const k = Math.min(result.k, shape.size);
     const most = this.lists.count(k);
-    const utterances = job.queries.utterances!;
+    const utterances = job.queries.utterances ?? [];
     const last = first + result.counts.length;
     this.bar(job);
     let scanned = 0;
@@ -122,7 +122,7 @@ export class ContextSearcher implements Searcher {
     this.barred = { among, removed: shape.removed };
   }
 
-  private load(queries: Posteriors, { start, end }: RowRange, first: number, count: number): void {
+  private load(queries: CheckedRows, { start, end }: RowRange, first: number, count: number): void {
     const { buffer, frames, order } = this;
     const { kernels } = this.part.workspace;
     const total = frames.lead + count + frames.lag;

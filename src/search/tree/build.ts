@@ -4,8 +4,8 @@ import type { Ref } from '../../wasm/struct.js';
 import { BuilderStruct, FAN, NONE, PlanStruct, SAMPLE, SPLIT_BYTES } from '../../wasm/search.js';
 import type { Placement } from '../buckets.js';
 import { TreePart, nodeBytes } from './part.js';
-import { type Posteriors, RowBuffer, type SearchMetric } from '../../frames/row-buffer.js';
-import type { PartRange } from '../searcher.js';
+import { type CheckedRows, RowBuffer, type SearchMetric } from '../../frames/row-buffer.js';
+import type { PartRange, Space } from '../part.js';
 
 /** Where each group lies in a part. */
 interface Groups {
@@ -125,11 +125,11 @@ export function buildTree(
 }
 
 export function buildTreePart(
-  rows: Posteriors,
-  metric: SearchMetric,
-  { groups, parents }: Placement,
+  rows: CheckedRows,
+  { metric }: Space,
   range: PartRange,
   advance: (rows: number) => void,
+  { groups, parents }: Placement,
 ): TreePart {
   const { firstId, size } = range;
   const place = ({ workspace, tree, at }: TreePart, firstSlots: Int32Array): void => {

@@ -6,7 +6,8 @@ import { FAN, NONE, type PosteriorWorkspace, TreeStruct, posteriorModule } from 
 import type { Pointer } from '../../wasm/workspace.js';
 import { hasBit, setBit } from '../ids.js';
 import type { SearchMetric } from '../../frames/row-buffer.js';
-import { type PartRange, rowsLeft } from '../searcher.js';
+import type { Placement } from '../buckets.js';
+import { type Part, type PartRange, rowsLeft } from '../part.js';
 
 export interface TreeShape extends PartRange {
   leaves: number;
@@ -44,7 +45,7 @@ function nodeArrays(dim: number, { nodes }: TreeShape): Record<string, number> {
   return { nodes: nodes * nodeBytes(dim) };
 }
 
-export class TreePart {
+export class TreePart implements Part {
   /** The address of each array. */
   readonly at: Record<string, Pointer> = {};
   /** The kernels' view of the arrays. */
@@ -136,18 +137,31 @@ export class TreePart {
     return !this.shape.removed || this.slots[row - this.shape.firstId] >= 0;
   }
 
+  /** Where in `workspace.f32` a row's first value is. The others follow, FAN apart. */
+  valuesOf(row: number): number {
+    const slot = this.slots[row - this.shape.firstId];
+    return this.at.rows / 4 + (slot - (slot % FAN)) * this.dim + (slot % FAN);
+  }
+
+  copyRow(row: number, target: Float32Array): number {
+    const { f32 } = this.workspace;
+    for (let c = 0, first = this.valuesOf(row); c < this.dim; c++) target[c] = f32[first + c * FAN];
+    return f32[this.at.norms / 4 + row - this.shape.firstId];
+  }
+
   /** A removed row becomes an unused slot. Boxes stay as they were, which is safe. */
-  remove(rows: Int32Array): void {
+  remove(rows: Int32Array): Placement {
+    const placement = { groups: this.groupsOf(rows), parents: this.map.parents };
     const { ids, slots, norms, dim, shape } = this;
-    const values = this.workspace.floats(this.at.rows, ids.length * dim);
+    const { f32 } = this.workspace;
     for (const row of rows) {
       const slot = slots[row - shape.firstId];
-      const first = (slot - (slot % FAN)) * dim + (slot % FAN);
-      for (let c = 0; c < dim; c++) values[first + c * FAN] = Infinity;
+      for (let c = 0, first = this.valuesOf(row); c < dim; c++) f32[first + c * FAN] = Infinity;
       ids[slot] = slots[row - shape.firstId] = -1;
       norms[row - shape.firstId] = 0;
     }
     shape.removed = (shape.removed ?? 0) + rows.length;
+    return placement;
   }
 
   /** Whether over half of the slots are unused, not counting the last leaf of each group. */

@@ -2,7 +2,7 @@
 
 import { FAN } from '../../wasm/search.js';
 import { rowsIn } from '../ids.js';
-import { endOf } from '../searcher.js';
+import { endOf } from '../part.js';
 import { buildTree } from './build.js';
 import type { TreePart } from './part.js';
 
@@ -22,11 +22,10 @@ export function repackTrees(sources: TreePart[], rows: Int32Array, buckets: numb
     const { f32, i32 } = workspace;
     let done = 0;
     for (const source of sources) {
-      const [values, { slots }] = [source.workspace.f32, source];
+      const values = source.workspace.f32;
       for (const row of rowsIn(rows, source.shape)) {
-        const slot = slots[row - source.shape.firstId];
         const target = cursors[groups[done++]]++;
-        const from = source.at.rows / 4 + (slot - (slot % FAN)) * dim + (slot % FAN);
+        const from = source.valuesOf(row);
         for (let c = 0, to = at.rows / 4 + target * dim; c < dim; c++) f32[to + c] = values[from + c * FAN];
         i32[at.ids / 4 + target] = row;
       }

@@ -5,8 +5,8 @@ import { BatchStruct, DISTANCE_SCALE, DescentStruct, FAN, QUERY_BYTES } from '..
 import type { Pointer } from '../../wasm/workspace.js';
 import { barOthers, rowsIn } from '../ids.js';
 import type { Neighbours } from '../neighbours.js';
-import { type Posteriors, RowBuffer } from '../../frames/row-buffer.js';
-import { type SearchJob, type Searcher, rowsLeft } from '../searcher.js';
+import { type CheckedRows, RowBuffer } from '../../frames/row-buffer.js';
+import { type SearchJob, type Searcher, rowsLeft } from '../part.js';
 import { TopLists } from '../top-lists.js';
 import { type TreePart, maskWords } from './part.js';
 
@@ -103,7 +103,7 @@ export class TreeSearcher implements Searcher {
     return leaves * FAN;
   }
 
-  private orderByLocality(queries: Posteriors, first: number, total: number): Int32Array {
+  private orderByLocality(queries: CheckedRows, first: number, total: number): Int32Array {
     const { workspace, dim } = this.part;
     // Each 64-bit key is a locality key above a query's number.
     const keys = new Int32Array(2 * total);
