@@ -62,6 +62,8 @@ export type Label = number | string;
 
 export interface Labels {
   values: ArrayLike<Label>;
+  /** Batch × frames, if the values are those of a padded batch. */
+  dims?: readonly number[];
   /** Which values belong to which utterance, where the file says. */
   utterances?: Utterance[];
 }

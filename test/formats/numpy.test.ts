@@ -58,7 +58,6 @@ test.each([
   [plain.subarray(0, -1), /truncated/],
   [trickle(plain.subarray(0, -1)), /truncated/],
   [Buffer.concat([plain, plain]), /more bytes follow/],
-  [numpy('cube.npy'), /shape is \(2, 2, 3\)/],
   [numpy('pickled.npy'), /never loaded/],
   [numpy('matrix-one.npz').subarray(0, -30), /damaged or truncated zip/],
   [flip(numpy('matrix-one.npz'), 220), /damaged or truncated zip/],

@@ -51,6 +51,8 @@ test.each([
   ['0.5,0.2,0.3\n0.1,,0.9\n', /line 2 has nothing in column 2/],
   ['0,1\n0.5,0.5\n0.2,0.8\n', /could be a header or a row/],
   ['a,b\n#DIV/0!,0.5\n0.5,0.5\n', /line 2 has "#DIV\/0!"/],
+  ['a,b,c\n0.5,0.5,\n0.1,0.9,\n', /nothing in column "c"/],
+  ['frame,a,b\n0,0.5,0.5\n1,0.1,0.9\nTotal,0.6,1.4\n', /line 4 sums up/],
   ['', /no rows/],
   ['just words\n', /no rows/],
 ])('the matrix %j is refused', (content, message) => {

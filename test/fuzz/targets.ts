@@ -106,6 +106,8 @@ export const TARGETS = {
     use: useMatrix,
     samples: [
       joined(formats.writeNpy(rows.data.subarray(0, 12), [4, 3])),
+      fixture('numpy/batch-F.npy'),
+      fixture('numpy/batch-lengths.npz'),
       joined(
         formats.writeNpz({ a: [rows.data.subarray(0, 6), [2, 3]], b: [rows.data.subarray(0, 3), [1, 3]] }),
       ),
@@ -113,12 +115,19 @@ export const TARGETS = {
   },
   csv: {
     use: useMatrix,
-    samples: [',a,b\n0,0.1,0.9\n1,0.5,0.5\n', 'Title\n0,1;0,9\n0,5;0,5\n', '1e-1 9e-1\n.5 .5\n'],
+    samples: [
+      'utt,time,a,b,label\nu,0,0.1,0.9,x\nu,0.02,0.5,0.5,y\n',
+      ',a,b\n0,0.1,0.9\n1,0.5,0.5\n',
+      'Title\n0,1;0,9\n0,5;0,5\n',
+      '1e-1 9e-1\n.5 .5\n',
+    ],
   },
   labels: {
     use: (bytes) => formats.readLabels(bytes),
     samples: [
       ark({ a: integers([1, 2, 3]) }),
+      'My labels\nname\n,\n"a"\n',
+      fixture('numpy/batch-targets-F.npy'),
       'a 1 2 3\nb 4 5 6\n',
       'row,label\n0,x\n1,y\n',
       joined(formats.writeNpy(['a', 'bb'], [2])),

@@ -192,6 +192,16 @@ export function readLabelTable(input: Bytes | ByteReader, count?: number): Label
   const widths = filled.slice(filled.length >> 1).map((cells) => cells.length);
   const width = Math.max(1, ...widths);
   // A spreadsheet may pad one column with empty ones, and write 3 as 3,0.
+  const [heading = []] = filled;
+  if (
+    width === 1 &&
+    /^(frame|time|row|index)$/i.test(heading[0]) &&
+    filled.length > 1 &&
+    filled.slice(1).every(([cell]) => isNumber(cell))
+  )
+    throw new EarshotError(
+      `its only column with values is ${quote(heading[0])}; give the labels in one named "label"`,
+    );
   if (width === 1 && table.separator !== ' ')
     return asList(Array.from(table.rows(), (row) => table.cells(row).join(' ')));
   const decimals = filled.filter((cells) => cells.length === 2 && isWhole(cells[0]) && /^0+$/.test(cells[1]));

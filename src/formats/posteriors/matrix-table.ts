@@ -3,6 +3,7 @@
 import { EarshotError, quote } from '../../core/errors.js';
 import type { Matrix } from '../../core/types.js';
 import type { ByteReader, Bytes } from '../../core/byte-reader.js';
+import { roleOf } from './column-names.js';
 import { MatrixBuilder, type RowChoice } from './matrix-builder.js';
 import { type Columns, columnName, findColumns } from './matrix-columns.js';
 import { scanRow } from './number-rows.js';
@@ -83,10 +84,20 @@ function findHeader(
 ): [string[], number] | [] {
   const width = rows[0].length;
   // A comment is a header only if there is no other: numpy.savetxt writes its header as one.
-  const plain = table.sample.findLastIndex((row, i) => i < first && !isComment(row));
+  // A line of units, such as "s,-,-", may lie between.
+  const isUnits = (cells: string[]): boolean =>
+    cells.length < width - 1 || 2 * new Set(cells).size <= cells.length + 1;
+  const plain = table.sample.findLastIndex((row, i) => i < first && !isComment(row) && !isUnits(sample[i]));
   for (const at of [plain, first - 1]) {
     const names = sample[at] ?? [];
     if (names.length === width) return [names, at];
+    if (names.length > width && table.sample[first].text.trimEnd().endsWith(table.separator)) {
+      if (names.slice(width).every(roleOf)) return [names.slice(0, width), at];
+      throw lineError(
+        table.sample[first].line,
+        `has nothing in ${columnName(names, width)}; give a number for every class`,
+      );
+    }
     if (names.length !== width - 1 || width < 3) continue;
     // R leaves out the name of its index.
     const indexed = rows.every(([cell], i) =>
@@ -136,8 +147,10 @@ export function readMatrixTable(input: Bytes | ByteReader, choice: RowChoice = {
   const dim = end - first;
 
   const runs = new UtteranceRuns();
+  let last = table.sample[start];
   for (const row of table.rows(start)) {
     if (!isData(row)) continue;
+    last = row;
     if (utterance !== undefined && runs.add(table.cell(row, utterance)) && speaker !== undefined)
       runs.current.speaker = table.cell(row, speaker);
     if (builder.passes(1, dim)) continue;
@@ -162,6 +175,8 @@ export function readMatrixTable(input: Bytes | ByteReader, choice: RowChoice = {
     }
   }
 
+  if (first > 0 && /^((grand )?totals?|sum|mean|average):?$/i.test(table.cell(last, 0)))
+    throw lineError(last.line, 'sums up the rows above it, and is no frame; remove it');
   const names = header?.slice(first, end);
   const utterances = runs.finish();
   const aside = [...Array(width).keys()].filter((c) => c < first || c >= end);

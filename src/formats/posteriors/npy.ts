@@ -2,9 +2,11 @@
 
 import { EarshotError, quote } from '../../core/errors.js';
 import { allocateArray } from '../../core/memory.js';
-import type { Label, Matrix } from '../../core/types.js';
+import type { Label, Labels, Matrix, RowRange } from '../../core/types.js';
 import { type ByteReader, CHUNK, latin1, slabsOf, viewOf } from '../../core/byte-reader.js';
-import { type RowChoice, describeSource } from './matrix-builder.js';
+import { takeRows } from '../../frames/matrix.js';
+import { type BatchOptions, ONE_LABEL_A_ROW, chooseRows } from './batch.js';
+import { describeSource } from './matrix-builder.js';
 
 export const NPY_MAGIC = '\x93NUMPY';
 
@@ -127,40 +129,72 @@ function expectEnd(reader: ByteReader): void {
     );
 }
 
-/** Axes of length 1 beyond the last two are dropped, and a vector is one row. */
-export function readNpyMatrix(
-  reader: ByteReader,
-  choice: RowChoice = {},
-  header = readNpyHeader(reader),
-): Matrix {
-  expectNumbers(reader, header);
+/** The shape as frames × classes or batch × frames × classes. Spare axes of length 1 go, and a vector is one row. */
+export function matrixShape(header: NpyHeader): number[] {
   const axes = [...header.shape];
   while (axes.length > 2 && axes.includes(1)) axes.splice(axes.indexOf(1), 1);
-  if (axes.length === 0 || axes.length > 2) {
-    throw new EarshotError(
-      `${describeShape(header)}; give one row for each frame, as with .reshape(-1, classes)`,
-    );
-  }
-  const [rows, dim] = axes.length === 1 ? [1, axes[0]] : axes;
-  const { only } = choice;
-  const [start, end] = [Math.min(only?.start ?? 0, rows), Math.min(only?.end ?? rows, rows)];
-  const data = allocateArray(Float32Array, (end - start) * dim, 'the matrix');
+  if (axes.length > 0 && axes.length <= 3) return axes.length === 1 ? [1, axes[0]] : axes;
+  throw new EarshotError(`${describeShape(header)}; give frames × classes, or batch × frames × classes`);
+}
+
+/** Reads the rows in `ranges`, which are in order, from an array taken as `rows` × `dim`. */
+function readRows(
+  reader: ByteReader,
+  header: NpyHeader,
+  [rows, dim]: number[],
+  ranges: RowRange[],
+): Float32Array {
   const size = Number(header.type.slice(1));
+  const count = ranges.reduce((sum, { start, end }) => sum + end - start, 0);
+  const data = allocateArray(Float32Array, count * dim, 'the matrix');
   // The file is one run of rows or, in Fortran order, a run for each column.
   const [runs, width] = header.fortran ? [rows && dim, 1] : [1, dim];
   for (let run = 0; run < runs; run++) {
-    reader.skip(start * width * size);
-    const own = { ...header, shape: [end - start, width] };
-    if (header.fortran) {
-      readChunks(reader, own, (values, before) => {
-        for (let i = 0; i < values.length; i++) data[(before + i) * dim + run] = values[i];
-      });
-    } else if (header.type === 'f4' && !header.bigEndian) for (const slab of slabsOf(data)) reader.fill(slab);
-    else readChunks(reader, own, (values, before) => data.set(values, before));
-    reader.skip((rows - end) * width * size);
+    let [passed, kept] = [0, 0];
+    for (const { start, end } of ranges) {
+      reader.skip((start - passed) * width * size);
+      const target = data.subarray(kept * dim, (kept += end - start) * dim);
+      const own = { ...header, shape: [end - start, width] };
+      if (header.fortran) {
+        readChunks(reader, own, (values, before) => {
+          for (let i = 0; i < values.length; i++) target[(before + i) * dim + run] = values[i];
+        });
+      } else if (header.type === 'f4' && !header.bigEndian)
+        for (const slab of slabsOf(target)) reader.fill(slab);
+      else readChunks(reader, own, (values, before) => target.set(values, before));
+      passed = end;
+    }
+    reader.skip((rows - passed) * width * size);
   }
+  return data;
+}
+
+/** In Fortran order the items of a batch are interleaved: frame `t` of item `b` is at `t * items + b`. */
+function fortranPlaces(ranges: RowRange[], items: number, frames: number): Int32Array {
+  const places: number[] = [];
+  for (const { start, end } of ranges)
+    for (let row = start; row < end; row++) places.push((row % frames) * items + Math.floor(row / frames));
+  return Int32Array.from(places);
+}
+
+/** Padding and other shards' rows are passed over, and never held. */
+export function readNpyMatrix(
+  reader: ByteReader,
+  options: BatchOptions = {},
+  header = readNpyHeader(reader),
+): Matrix {
+  expectNumbers(reader, header);
+  const shape = matrixShape(header);
+  const dim = shape.at(-1)!;
+  const rows = shape.length === 3 ? shape[0] * shape[1] : shape[0];
+  const { ranges, notes, ...described } = chooseRows(shape, options);
+  let data: Float32Array;
+  if (header.fortran && shape.length === 3) {
+    const interleaved = readRows(reader, header, [rows, dim], [{ start: 0, end: rows }]);
+    ({ data } = takeRows({ data: interleaved, dim }, fortranPlaces(ranges, shape[0], shape[1])));
+  } else data = readRows(reader, header, [rows, dim], ranges);
   expectEnd(reader);
-  return { data, dim, source: describeSource('.npy', header.shape), ...(only && { totalRows: rows }) };
+  return { data, dim, source: describeSource('.npy', header.shape, ...notes), ...described };
 }
 
 function readStrings(reader: ByteReader, header: NpyHeader): string[] {
@@ -187,8 +221,24 @@ export function isVector({ shape }: NpyHeader): boolean {
 }
 
 export function readNpyLabels(reader: ByteReader, header = readNpyHeader(reader)): ArrayLike<Label> {
-  if (!isVector(header))
-    throw new EarshotError(`${describeShape(header)}; give one label for each row, as with .argmax(axis=1)`);
+  if (isVector(header)) return readValues(reader, header);
+  throw new EarshotError(`${describeShape(header)}; ${ONE_LABEL_A_ROW}`);
+}
+
+/** A vector of labels, or batch × frames of them. */
+export function readNpyLabelBatch(reader: ByteReader, header = readNpyHeader(reader)): Labels {
+  const dims = header.shape.filter((size) => size !== 1);
+  if (dims.length !== 2) return { values: readNpyLabels(reader, header) };
+  const stored = readValues(reader, header);
+  if (header.type[0] === 'f' && Array.prototype.some.call(stored, (value) => value % 1))
+    throw new EarshotError(`${describeShape(header)}; ${ONE_LABEL_A_ROW}`);
+  if (!header.fortran) return { values: stored, dims };
+  const places = fortranPlaces([{ start: 0, end: stored.length }], dims[0], dims[1]);
+  return { values: Array.from(places, (place) => stored[place]), dims };
+}
+
+/** All the numbers or strings of an array, in the file's order. */
+function readValues(reader: ByteReader, header: NpyHeader): ArrayLike<Label> {
   let labels: ArrayLike<Label>;
   if (/^[US]/.test(header.type)) labels = readStrings(reader, header);
   else {

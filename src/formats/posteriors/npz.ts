@@ -5,13 +5,17 @@ import { EarshotError, quote, within } from '../../core/errors.js';
 import { checkRoom } from '../../core/memory.js';
 import type { Label, Labels, Matrix, Utterance } from '../../core/types.js';
 import { ByteReader, bytesOf, viewOf } from '../../core/byte-reader.js';
-import { MatrixBuilder, type RowChoice } from './matrix-builder.js';
+import { option } from '../../core/options.js';
+import { type BatchOptions, sumOf } from './batch.js';
+import { MatrixBuilder } from './matrix-builder.js';
 import { type Checksum, crc32 } from '../../core/checksum.js';
 import {
   type NpyHeader,
   type NpyValues,
   isVector,
+  matrixShape,
   readNpyHeader,
+  readNpyLabelBatch,
   readNpyLabels,
   readNpyMatrix,
   writeNpy,
@@ -19,7 +23,15 @@ import {
 
 export const ZIP_MAGIC = 'PK\x03\x04';
 
-export interface NpzOptions extends RowChoice {
+const LABEL_NAME = /^(labels?|y|targets?)$/i;
+/** Names for the frames in each item of a batch, the surest first: a network's input may be counted in samples. */
+const LENGTH_NAMES = [
+  /^(out(put)?|logits?|log_?probs?|posteriors?|emissions?|frames?|enc(oded|oder)?(_out)?)_?len(gth)?s?$/i,
+  /^((seq(uence)?_?|h|o)?len(gth)?s?|(n|num)_?frames)$/i,
+  /^(i|x_?|input_?|feat(ure)?s?_?)len(gth)?s?$/i,
+];
+
+export interface NpzOptions extends BatchOptions {
   /** Reads only the array of this name. */
   entry?: string;
   /** @internal */
@@ -46,7 +58,12 @@ function listedChecksums(zip: Uint8Array, entries: number): Set<number> {
   return new Set(sums);
 }
 
-function readEntries(zip: Uint8Array, { entry, checksum = crc32 }: NpzOptions): Entry[] {
+/** With `entry`, only that array is unpacked, and those that `alsoWanted` names. */
+function readEntries(
+  zip: Uint8Array,
+  { entry, checksum = crc32 }: NpzOptions,
+  alsoWanted?: (name: string) => boolean,
+): Entry[] {
   const names: string[] = [];
   let size = 0;
   let files: Record<string, Uint8Array>;
@@ -57,14 +74,17 @@ function readEntries(zip: Uint8Array, { entry, checksum = crc32 }: NpzOptions): 
         // Deflate shrinks by at most 1,032 to 1.
         if (names.push(name) > zip.length / 46 || (size += originalSize) > 1032 * zip.length) throw damaged;
         checkRoom('its arrays', size);
-        return name.endsWith('.npy') && (entry === undefined || name === `${entry}.npy`);
+        return (
+          name.endsWith('.npy') &&
+          (entry === undefined || name === `${entry}.npy` || !!alsoWanted?.(name.slice(0, -4)))
+        );
       },
     });
   } catch (error) {
     throw error instanceof EarshotError ? error : damaged;
   }
   const found = names.filter((name) => Object.hasOwn(files, name));
-  if (found.length === 0) {
+  if (entry === undefined ? found.length === 0 : !found.includes(`${entry}.npy`)) {
     throw new EarshotError(
       entry === undefined
         ? 'it is a zip file with no .npy arrays; give .npz, or save a spreadsheet as CSV'
@@ -83,14 +103,73 @@ function readEntries(zip: Uint8Array, { entry, checksum = crc32 }: NpzOptions): 
   });
 }
 
-/** Vectors beside matrices, such as labels or lengths, are passed over. */
+/** The frames in each item of the batch `shape`, from an array of lengths or a batch × frames mask beside it. */
+function findLengths(entries: Entry[], shape: number[]): { name: string; lengths: number[] } | undefined {
+  const numbersOf = ({ name, reader, header }: Entry): number[] =>
+    within(`array ${quote(name)}`, () => Array.from(readNpyLabelBatch(reader, header).values, Number));
+  const [listed] = LENGTH_NAMES.flatMap((pattern) =>
+    entries.filter(({ name, header }) => pattern.test(name) && isVector(header)),
+  );
+  if (listed) {
+    const lengths = numbersOf(listed);
+    // Beside a plain matrix, they may be the lengths of something else.
+    const fits =
+      lengths.every((length) => length * lengths.length <= shape[0]) && shape[0] % lengths.length === 0;
+    return shape.length === 3 || sumOf(lengths) === shape[0] || fits
+      ? { name: listed.name, lengths }
+      : undefined;
+  }
+  const mask = entries.find(
+    ({ name, header }) => /mask$/i.test(name) && `${header.shape},${shape[2]}` === `${shape}`,
+  );
+  if (!mask) return undefined;
+  // Toolkits differ on whether true marks frames or padding, but the longest item starts with a frame.
+  const marks = numbersOf(mask);
+  const lengths = Array.from({ length: shape[0] }, (_, item) => {
+    const own = marks.slice(item * shape[1], (item + 1) * shape[1]);
+    const length = own.filter((mark) => mark === marks[0]).length;
+    if (own.lastIndexOf(marks[0]) === length - 1 && own[0] === marks[0]) return length;
+    throw new EarshotError(
+      `array ${quote(mask.name)} does not mark padding at the end of each item; give ${option('lengths')}`,
+    );
+  });
+  return { name: mask.name, lengths };
+}
+
+/** Vectors, labels and masks beside the matrices are passed over. */
 export function readNpzMatrix(zip: Uint8Array, options: NpzOptions = {}): Matrix {
-  const all = readEntries(zip, options);
+  const all = readEntries(
+    zip,
+    options,
+    (name) => LENGTH_NAMES.some((pattern) => pattern.test(name)) || /mask$/i.test(name),
+  );
+  const named = all.filter(({ name }) => name === options.entry);
   const matrices = all.filter(({ header }) => header.shape.length > 1 && header.shape.at(-1) !== 1);
-  const entries = matrices.length > 0 ? matrices : all;
-  const read = ({ name, header, reader }: Entry, choice: RowChoice): Matrix =>
+  const batched = matrices.some(({ header }) => header.shape.length > 2);
+  // Beside a batch, labels and masks have two axes too.
+  const posteriors = matrices.filter(
+    ({ name, header }) =>
+      !batched ||
+      header.shape.length > 2 ||
+      (header.type[0] === 'f' && !LABEL_NAME.test(name) && !/mask$/i.test(name)),
+  );
+  const entries = [named, posteriors, all].find((some) => some.length > 0)!;
+  const read = ({ name, header, reader }: Entry, choice: BatchOptions): Matrix =>
     within(`array ${quote(name)}`, () => readNpyMatrix(reader, choice, header));
-  if (entries.length === 1) return read(entries[0], options);
+  const shapeOf = ({ name, header }: Entry): number[] =>
+    within(`array ${quote(name)}`, () => matrixShape(header));
+  if (entries.length === 1) {
+    const found = options.lengths ? undefined : findLengths(all, shapeOf(entries[0]));
+    const matrix = read(entries[0], { only: options.only, lengths: options.lengths ?? found?.lengths });
+    const source = matrix.source!.replace('.npy', () => `.npz array ${quote(entries[0].name)}`);
+    return { ...matrix, source: found ? `${source}, lengths from ${quote(found.name)}` : source };
+  }
+  if (options.lengths || entries.some((entry) => shapeOf(entry).length === 3)) {
+    throw new EarshotError(
+      `it holds the arrays ${quote(entries.map(({ name }) => name).join(', '))}, and a batch is read alone; choose one, as in FILE.npz:NAME`,
+      { code: 'AMBIGUOUS_INPUT' },
+    );
+  }
   const builder = new MatrixBuilder(options.only);
   for (const entry of entries) {
     const { data, dim } = read(entry, {});
@@ -99,7 +178,8 @@ export function readNpzMatrix(zip: Uint8Array, options: NpzOptions = {}): Matrix
       builder.endUtterance(entry.name);
     });
   }
-  return builder.finish('.npz');
+  const passed = all.filter((entry) => !entries.includes(entry)).map(({ name }) => name);
+  return builder.finish('.npz', ...(passed.length > 0 ? [`set aside ${quote(passed.join(', '))}`] : []));
 }
 
 /** Fills arrays, by name, from entries of just their type and size. */
@@ -113,16 +193,23 @@ export function readNpzInto(
 
 export function readNpzLabels(zip: Uint8Array, options: NpzOptions = {}): Labels {
   const all = readEntries(zip, options);
-  const vectors = all.filter(({ header }) => isVector(header));
-  const named = vectors.filter(({ name }) => /^(labels?|y|targets?)$/i.test(name));
+  const vectors = all.filter(
+    ({ name, header }) => isVector(header) && !LENGTH_NAMES.some((pattern) => pattern.test(name)),
+  );
+  const named = all.filter(({ name }) => LABEL_NAME.test(name));
+  const entries = [named, vectors, all].find((some) => some.length > 0)!;
+  if (entries.length === 1)
+    return within(`array ${quote(entries[0].name)}`, () =>
+      readNpyLabelBatch(entries[0].reader, entries[0].header),
+    );
   const values: Label[] = [];
   const utterances: Utterance[] = [];
-  for (const { name, header, reader } of [named, vectors, all].find((entries) => entries.length > 0)!) {
+  for (const { name, header, reader } of entries) {
     const labels = within(`array ${quote(name)}`, () => readNpyLabels(reader, header));
     utterances.push({ id: name, start: values.length, end: values.length + labels.length });
     for (let i = 0; i < labels.length; i++) values.push(labels[i]);
   }
-  return utterances.length > 1 ? { values, utterances } : { values };
+  return { values, utterances };
 }
 
 /** The array that holds ids: the only one, or the one so named. */

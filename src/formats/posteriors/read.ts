@@ -1,10 +1,12 @@
 // Reads posteriors and labels from any supported format, which is told by content and not by name.
 
 import { EarshotError, formatCount, quote } from '../../core/errors.js';
-import { type OptionTypes, checkOptions } from '../../core/options.js';
+import { type OptionTypes, checkOptions, invalidOption, option } from '../../core/options.js';
 import type { Label, Labels, Matrix } from '../../core/types.js';
 import { isBinaryArk, readArkLabels, readArkMatrix } from './ark.js';
 import { type ByteReader, type Bytes, latin1 } from '../../core/byte-reader.js';
+import { unbatch } from '../../frames/matrix.js';
+import { cutLabels } from './batch.js';
 import { openContent } from '../gzip.js';
 import { checkNotMask, maskError, readIdTable } from './id-list.js';
 import type { KaldiOptions } from './kaldi-value.js';
@@ -12,7 +14,7 @@ import { readLabelTable } from './label-table.js';
 import { peekText } from '../lines.js';
 import { readMatrixTable } from './matrix-table.js';
 import { MODEL_MAGIC } from '../../core/model-file.js';
-import { NPY_MAGIC, readNpyHeader, readNpyLabels, readNpyMatrix } from './npy.js';
+import { NPY_MAGIC, readNpyHeader, readNpyLabelBatch, readNpyLabels, readNpyMatrix } from './npy.js';
 import { type NpzOptions, ZIP_MAGIC, readNpzIds, readNpzLabels, readNpzMatrix } from './npz.js';
 import { type Opener, looksLikeScp, readScpLabels, readScpMatrix } from './scp.js';
 
@@ -33,6 +35,7 @@ const READ_OPTIONS: OptionTypes<ReadOptions> = {
   entry: 'string',
   open: 'function',
   scp: 'boolean',
+  lengths: 'object',
   only: 'object',
   checksum: 'function',
 };
@@ -68,8 +71,11 @@ export function readMatrix(input: Bytes, options: ReadOptions = {}): Matrix {
   const format = formatOf(reader, options);
   if (format === 'npy') return readNpyMatrix(reader, options);
   if (format === 'npz') return readNpzMatrix(readZip(reader), options);
+  if (options.lengths && (format !== 'table' || options.only))
+    throw invalidOption(`${option('lengths')} has no use here; leave it out, or save the batch as .npy`);
   if (format === 'ark') return readArkMatrix(reader, options);
-  return format === 'scp' ? readScpMatrix(reader, options.open, options) : readMatrixTable(reader, options);
+  if (format === 'scp') return readScpMatrix(reader, options.open, options);
+  return unbatch(readMatrixTable(reader, options), options.lengths);
 }
 
 /** Labels from the same formats. */
@@ -77,7 +83,7 @@ export function readLabels(input: Bytes, options: LabelOptions = {}): Labels {
   checkOptions(options, { ...READ_OPTIONS, rows: 'number' });
   const reader = openContent(input);
   const format = formatOf(reader, options);
-  if (format === 'npy') return { values: readNpyLabels(reader) };
+  if (format === 'npy') return readNpyLabelBatch(reader);
   if (format === 'npz') return readNpzLabels(readZip(reader), options);
   if (isBinaryArk(reader)) return readArkLabels(reader);
   return format === 'scp' ? readScpLabels(reader, options.open) : readLabelTable(reader, options.rows);
@@ -94,9 +100,12 @@ export function readIds(input: Bytes, options: ReadOptions = {}): ArrayLike<Labe
   return checkNotMask(readNpyLabels(array.reader, array.header));
 }
 
-/** The label of each row. Where both name their utterances they are matched by name, in whatever order they come. */
+/**
+ * The label of each row. Where both name their utterances they are matched by name, in whatever order they come.
+ * A batch's labels lose their padding where the matrix has lost its own.
+ */
 export function alignLabels(labels: Labels, matrix: Matrix): ArrayLike<Label> {
-  if (!labels.utterances || !matrix.utterances) return labels.values;
+  if (!labels.utterances || !matrix.utterances) return cutLabels(labels, matrix);
   const byId = new Map(labels.utterances.map((utterance) => [utterance.id, utterance]));
   if (byId.size < labels.utterances.length) {
     throw new EarshotError(

@@ -60,6 +60,7 @@ function readValue(reader: ByteReader): KaldiValue {
   if (skipBinaryMark(reader)) return readBinaryValue(reader);
   if (isNpy(reader)) {
     const matrix = readNpyMatrix(reader);
+    if (matrix.dims) throw new EarshotError('it is a batch; give each key one matrix of frames × classes');
     return { rows: matrix.data.length / matrix.dim, dim: matrix.dim, fill: (data) => data.set(matrix.data) };
   }
   const lines = readLines(reader);
