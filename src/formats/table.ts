@@ -96,19 +96,20 @@ export class Table {
         .trim()
         .split(/\s+/)
         .map((cell) => cell.replace(/^"(.+)"$/, '$1'));
+    else if (!text.includes('"')) cells = text.split(this.separator);
     else cells = Papa.parse<string[]>(text, { delimiter: this.separator, newline: '\n' }).data[0] ?? [];
     cells = cells.map((cell) => withoutFormulaGuard(cell).trim());
     while (cells.at(-1) === '') cells.pop();
     return cells;
   }
 
-  /** One cell, without the cost of parsing the others where the line has no quotation marks. */
+  /** One cell, without the cost of parsing the others unless quotation marks come into it. */
   cell({ text }: TableRow, column: number): string {
-    if (text.includes('"')) return this.cells({ text })[column] ?? '';
     const cells =
       this.separator === ' '
         ? text.trimStart().split(/\s+/, column + 1)
         : text.split(this.separator, column + 1);
+    if (cells.some((cell) => cell.includes('"'))) return this.cells({ text })[column] ?? '';
     return withoutFormulaGuard(cells[column] ?? '').trim();
   }
 

@@ -64,6 +64,7 @@ test.each([
   ['speaker,a,b,c\n0,0.5,0.2,0.3\n0,0.1,0.8,0.1', ['a', 'b', 'c']],
   ['a,b,c,confidence\n0.5,0.2,0.3,0.5\n0.1,0.8,0.1,0.8', ['a', 'b', 'c']],
   ['u,s,0,1,0\nu,s,0.1,0.8,0.1', undefined],
+  ['2,0.5,1\n1,3,0.5', undefined],
   ['5,1,0,0\n9,0,1,0', undefined],
 ])('%j has two rows of the classes %j', (content, columns) => {
   const matrix = read(content);
@@ -74,6 +75,8 @@ test.each([
   'speaker,music,noise\n0,1,0\n0,0.5,0.5',
   'speaker,a,b\n7,200,31\n3,12,90',
   'time,a,b\n0.52,-1.5,2.5\n0.13,1.5,0.5\n0.31,0.5,-2.5',
+  'A,frame,B\n0.5,0,0.5\n0.1,1,0.9\n0.3,2,0.7',
+  'A,B,pitch\n0.5,0.5,13.2\n0.1,0.9,11.7\n0.3,0.7,2.5',
   '1,2,3\n4,9,6\n2,0,7',
 ])('%j has two readings', (content) => {
   expect(() => read(content)).toThrow(ambiguous);

@@ -93,6 +93,17 @@ function sumError(rows: number[][], first: number, end: number): number {
   return errors.reduce((sum, error) => sum + error, 0) / errors.length;
 }
 
+/** A column, perhaps among the classes, without which the rows would sum to 1. */
+function strayColumn(rows: number[][], first: number, end: number): number | undefined {
+  if (rows.length < 3 || end - first < 3) return undefined;
+  const totals = rows.map((row) => row.slice(first, end).reduce((sum, value) => sum + value));
+  for (let c = first; c < end; c++) {
+    const fits = rows.every((row, i) => Math.abs(totals[i] - row[c] - 1) < ROUNDING / 10);
+    if (fits && 2 * rows.filter((row) => row[c] !== 0).length > rows.length) return c;
+  }
+  return undefined;
+}
+
 export function findColumns(sample: Sample): Columns {
   const { header, rows } = sample;
   const width = rows[0].length;
@@ -164,7 +175,7 @@ export function findColumns(sample: Sample): Columns {
       if (role && values.some((value) => value < 0) && !whole) return false;
       if (role && whole) return fractions > 0 || header![c] === '' || doubt(c);
       if (role) return (role === 'time' || role === 'measure') && doubt(c);
-      if (step !== undefined && rows.length > 3) return true;
+      if (step !== undefined && width > 2 && rows.length > (whole && fractions > 0 ? 3 : 7)) return true;
       const distinct = new Set(values).size;
       const amongFractions = fractions > 0.7 * rows.length * (end - first - 2) && fractions > 0;
       if (
@@ -174,10 +185,23 @@ export function findColumns(sample: Sample): Columns {
         values.some((value) => value < 0 && value !== -1 && value !== -100)
       )
         return false;
-      if (c === 0 && distinct === rows.length && values.some((value) => value > 1) && fractions > 0)
+      if (
+        c === 0 &&
+        distinct === rows.length &&
+        (rising || rows.length > 3) &&
+        values.some((value) => value > 1) &&
+        fractions > 0
+      )
         return true;
       return amongFractions && distinct > 1 && rows.length > 3;
     });
+    const stray = strayColumn(numbers, first, end);
+    if (stray !== undefined) {
+      throw new EarshotError(
+        `the rows sum to 1 without ${columnName(header, stray)}, so it may be no class; remove it, or make the rows sum to 1 with it`,
+        { code: 'AMBIGUOUS_INPUT' },
+      );
+    }
   }
 
   const aside = [...Array(width).keys()].filter((c) => c < first || c >= end);
