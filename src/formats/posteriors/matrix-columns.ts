@@ -23,6 +23,7 @@ export interface Columns {
   /** The classes are columns `first` up to, and without, `end`. */
   first: number;
   end: number;
+  aside: number[];
   utterance?: number;
   speaker?: number;
   frameShift?: number;
@@ -104,120 +105,136 @@ function strayColumn(rows: number[][], first: number, end: number): number | und
   return undefined;
 }
 
-export function findColumns(sample: Sample): Columns {
-  const { header, rows } = sample;
-  const width = rows[0].length;
-  const numbers = rows.map((cells) => cells.map((cell) => parseNumber(cell) ?? NaN));
-  const described = new Map<number, Column>();
-  const column = (c: number): Column =>
-    described.get(c) ?? described.set(c, describeColumn(sample, c)).get(c)!;
-  const fractions = numbers.reduce((count, row) => count + row.filter((value) => value % 1).length, 0);
-  const doubt = (c: number): never => {
+/** The columns that may be classes: `first` up to, and without, `end`. */
+type Span = [first: number, end: number];
+
+/** A sample with its cells as numbers. Only the outer columns are ever described. */
+class Evidence {
+  readonly width: number;
+  readonly numbers: number[][];
+  /** How many of the cells are not whole numbers. */
+  readonly fractions: number;
+  private readonly described: Column[] = [];
+
+  constructor(readonly sample: Sample) {
+    this.width = sample.rows[0].length;
+    this.numbers = sample.rows.map((cells) => cells.map((cell) => parseNumber(cell) ?? NaN));
+    this.fractions = this.numbers.reduce((count, row) => count + row.filter((value) => value % 1).length, 0);
+  }
+
+  column(c: number): Column {
+    return (this.described[c] ??= describeColumn(this.sample, c));
+  }
+
+  /** The span without the outer columns that pass `test`. */
+  trim([first, end]: Span, test: (c: number) => boolean): Span {
+    while (first < MOST_ASIDE && end - first > 1 && test(first)) first++;
+    while (this.width - end < MOST_ASIDE && end - first > 1 && test(end - 1)) end--;
+    return [first, end];
+  }
+
+  doubt(c: number): never {
     throw new EarshotError(
-      `${columnName(header, c)} could be a class, or could describe the rows; rename it if it is a class, or else remove it`,
+      `${columnName(this.sample.header, c)} could be a class, or could describe the rows; rename it if it is a class, or else remove it`,
       { code: 'AMBIGUOUS_INPUT' },
     );
-  };
+  }
+}
 
-  let [first, end] = [0, width];
-  /** Where the classes would start and end without the outer columns that pass `test`. */
-  const trimmed = (test: (c: number) => boolean): [number, number] => {
-    let [from, to] = [first, end];
-    while (from < MOST_ASIDE && to - from > 1 && test(from)) from++;
-    while (width - to < MOST_ASIDE && to - from > 1 && test(to - 1)) to--;
-    return [from, to];
-  };
-
-  // The best evidence is a run of columns whose rows sum to 1. Of runs that do so as closely, the widest wins.
+/** The best evidence is a span of columns whose rows sum to 1. Of spans that do so as closely, the widest wins. */
+function spanBySums(evidence: Evidence): Span | undefined {
+  const { width, numbers, fractions } = evidence;
   const suspect = (c: number): boolean => {
-    const { role, text, whole, step, values } = column(c);
-    if (text || role) return true;
-    return (
-      rows.length > 1 &&
-      (step !== undefined || (whole && (fractions > 0 || values.some((value) => value > 1))))
-    );
+    const { role, text, whole, step, values } = evidence.column(c);
+    const counts = whole && (fractions > 0 || values.some((value) => value > 1));
+    return text || role !== undefined || (numbers.length > 1 && (step !== undefined || counts));
   };
   const [left, right] = [0, width - 1].map((edge) => {
     let count = 0;
     while (count < Math.min(MOST_ASIDE, width - 2) && suspect(Math.abs(edge - count))) count++;
     return count;
   });
-  const runs: { from: number; to: number; error: number }[] = [];
-  for (let from = 0; from <= left; from++) {
-    for (let to = width; to >= Math.max(width - right, from + 2); to--) {
-      const error = sumError(numbers, from, to);
-      if (error < ROUNDING) runs.push({ from, to, error });
+  const spans: { first: number; end: number; error: number }[] = [];
+  for (let first = 0; first <= left; first++) {
+    for (let end = width; end >= Math.max(width - right, first + 2); end--) {
+      const error = sumError(numbers, first, end);
+      if (error < ROUNDING) spans.push({ first, end, error });
     }
   }
-  const least = Math.min(...runs.map(({ error }) => error));
-  const [best] = runs
+  const least = Math.min(...spans.map(({ error }) => error));
+  const [best] = spans
     .filter(({ error }) => error <= 4 * least + 1e-6)
-    .toSorted((a, b) => b.to - b.from - (a.to - a.from));
+    .toSorted((a, b) => b.end - b.first - (a.end - a.first));
+  return best && [best.first, best.end];
+}
 
-  if (best) {
-    [first, end] = [best.from, best.to];
-    // A column of zeros, such as the number of the only speaker, changes no sum. Its spelling may tell.
-    [first, end] = trimmed((c) => {
-      const { role, values } = column(c);
-      if (!role || values.some((value) => value !== 0)) return false;
-      if (role === 'index' || role === 'time') return rows.length === 1;
-      const zero = rows[0][c];
-      const inClasses = rows.some((cells) =>
-        cells.slice(best.from, best.to).some((cell, i) => cell === zero && !roleOf(header![best.from + i])),
-      );
-      return (zero === '0' && !inClasses) || doubt(c);
-    });
-  } else {
-    // Logits and other scores have no sum, so each column must speak for itself.
-    [first, end] = trimmed((c) => {
-      const { role, text, whole, rising, step, values } = column(c);
-      if (text || (role && rising && (whole || role === 'time' || role === 'index'))) return true;
-      if (role && values.some((value) => value < 0) && !whole) return false;
-      if (role && whole) return fractions > 0 || header![c] === '' || doubt(c);
-      if (role) return (role === 'time' || role === 'measure') && doubt(c);
-      if (step !== undefined && width > 2 && rows.length > (whole && fractions > 0 ? 3 : 7)) return true;
-      const distinct = new Set(values).size;
-      const amongFractions = fractions > 0.7 * rows.length * (end - first - 2) && fractions > 0;
-      if (
-        !whole ||
-        width < 3 ||
-        rows.length < 2 ||
-        values.some((value) => value < 0 && value !== -1 && value !== -100)
-      )
-        return false;
-      if (
-        c === 0 &&
-        distinct === rows.length &&
-        (rising || rows.length > 3) &&
-        values.some((value) => value > 1) &&
-        fractions > 0
-      )
-        return true;
-      return amongFractions && distinct > 1 && rows.length > 3;
-    });
-    const stray = strayColumn(numbers, first, end);
-    if (stray !== undefined) {
-      throw new EarshotError(
-        `the rows sum to 1 without ${columnName(header, stray)}, so it may be no class; remove it, or make the rows sum to 1 with it`,
-        { code: 'AMBIGUOUS_INPUT' },
-      );
-    }
-  }
-
-  const aside = [...Array(width).keys()].filter((c) => c < first || c >= end);
-  const withRole = (role: Role): number | undefined => aside.find((c) => column(c).role === role);
-  const time = aside.find(
-    (c) => column(c).step && (column(c).role === 'time' || (!column(c).role && !column(c).whole)),
+/** A column of zeros, such as the number of the only speaker, changes no sum. Its name and spelling may tell. */
+function isZeroAside(evidence: Evidence, c: number, [first, end]: Span): boolean {
+  const { header = [], rows } = evidence.sample;
+  const { role, values } = evidence.column(c);
+  if (!role || values.some((value) => value !== 0)) return false;
+  if (role === 'index' || role === 'time') return rows.length === 1;
+  const classesSpellItSo = rows.some((cells) =>
+    cells.some((cell, other) => cell === '0' && other >= first && other < end && !roleOf(header[other])),
   );
-  const shift =
-    time === undefined ? NaN : column(time).step! / (/ms\W?$|milli/i.test(header?.[time] ?? '') ? 1000 : 1);
+  return (rows[0][c] === '0' && !classesSpellItSo) || evidence.doubt(c);
+}
+
+/** Logits and other scores have no sum, so beside them each column must speak for itself. */
+function isAsideByValues(evidence: Evidence, c: number): boolean {
+  const { width, fractions, sample } = evidence;
+  const { role, text, whole, rising, step, values } = evidence.column(c);
+  if (text) return true;
+  if (role) {
+    if (rising && (whole || role === 'time' || role === 'index')) return true;
+    if (whole) return fractions > 0 || sample.header![c] === '' || evidence.doubt(c);
+    return (
+      (role === 'time' || role === 'measure') && values.every((value) => value >= 0) && evidence.doubt(c)
+    );
+  }
+  const rows = sample.rows.length;
+  if (width < 3 || rows < 2) return false;
+  // The fewer the rows, the more easily a class rises evenly by chance.
+  if (step !== undefined && rows > (whole && fractions > 0 ? 3 : 7)) return true;
+  // Labels are never negative, except for -1 and -100, which mark padding.
+  if (!whole || fractions === 0 || values.some((value) => value < 0 && value !== -1 && value !== -100))
+    return false;
+  const distinct = new Set(values).size;
+  const numbersRows =
+    c === 0 && distinct === rows && (rising || rows > 3) && values.some((value) => value > 1);
+  return numbersRows || (rows > 3 && distinct > 1 && fractions > 0.7 * rows * (width - 2));
+}
+
+function findClasses(evidence: Evidence): Span {
+  const summing = spanBySums(evidence);
+  if (summing) return evidence.trim(summing, (c) => isZeroAside(evidence, c, summing));
+  const span = evidence.trim([0, evidence.width], (c) => isAsideByValues(evidence, c));
+  const stray = strayColumn(evidence.numbers, ...span);
+  if (stray === undefined) return span;
+  throw new EarshotError(
+    `the rows sum to 1 without ${columnName(evidence.sample.header, stray)}, so it may be no class; remove it, or make the rows sum to 1 with it`,
+    { code: 'AMBIGUOUS_INPUT' },
+  );
+}
+
+export function findColumns(sample: Sample): Columns {
+  const evidence = new Evidence(sample);
+  const [first, end] = findClasses(evidence);
+  const aside = [...Array(evidence.width).keys()].filter((c) => c < first || c >= end);
+  const find = (test: (column: Column) => boolean): number | undefined =>
+    aside.find((c) => test(evidence.column(c)));
+  const time = find(({ role, step, whole }) => step !== undefined && (role ? role === 'time' : !whole));
+  const perSecond = /ms\W?$/i.test(sample.header?.[time ?? -1] ?? '') ? 1000 : 1;
+  const shift = time === undefined ? NaN : evidence.column(time).step! / perSecond;
   // Words in the first column, with frame numbers or times next to them, name utterances.
-  const keyed = first > 1 && column(0).text && column(1).rising && (column(0).role ?? 'index') === 'index';
+  const { text, role: firstRole = 'index' } = evidence.column(0);
+  const keyed = first > 1 && text && firstRole === 'index' && evidence.column(1).rising;
   return {
     first,
     end,
-    utterance: withRole('utterance') ?? (keyed ? 0 : undefined),
-    speaker: withRole('speaker'),
+    aside,
+    utterance: find(({ role }) => role === 'utterance') ?? (keyed ? 0 : undefined),
+    speaker: find(({ role }) => role === 'speaker'),
     frameShift: shift >= 1e-5 && shift < 1 ? Number(shift.toPrecision(5)) : undefined,
   };
 }

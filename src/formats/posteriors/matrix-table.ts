@@ -143,7 +143,7 @@ export function readMatrixTable(input: Bytes | ByteReader, choice: RowChoice = {
   );
   if (near.length === 0) return builder.finish('text');
   const columns = findColumns({ header, rows: [...near, ...far], run: near.length });
-  const { first, end, utterance, speaker, frameShift } = columns;
+  const { first, end, aside, utterance, speaker, frameShift } = columns;
   const dim = end - first;
 
   const runs = new UtteranceRuns();
@@ -179,7 +179,6 @@ export function readMatrixTable(input: Bytes | ByteReader, choice: RowChoice = {
     throw lineError(last.line, 'sums up the rows above it, and is no frame; remove it');
   const names = header?.slice(first, end);
   const utterances = runs.finish();
-  const aside = [...Array(width).keys()].filter((c) => c < first || c >= end);
   const notes = [
     headerRow && `header on line ${headerRow.line}`,
     aside.length > 0 && `set aside ${aside.map((c) => columnName(header, c)).join(', ')}`,
