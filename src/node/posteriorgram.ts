@@ -61,7 +61,10 @@ function load(path: string, options: PosteriorFileOptions, only?: RowRange): Mat
   if (utterances)
     matrix.utterances = withFile(utterances, (bytes) => checkUtterances(readUtterances(bytes), rows));
   if (options.oneUtterance) matrix.utterances ??= [wholeUtterance(path, rows)];
-  if (classes) matrix.columns = withFile(classes, (bytes) => checkColumns(readClassNames(bytes), matrix.dim));
+  if (classes)
+    matrix.columns = withFile(classes, (bytes) =>
+      checkColumns(readClassNames(bytes, { dim: matrix.dim }), matrix.dim),
+    );
   return {
     ...matrix,
     input: options.input ?? matrix.input,

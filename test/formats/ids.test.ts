@@ -1,16 +1,15 @@
 import { writeNpy, writeNpz } from 'earshot/formats';
-import { loadIdList } from '../../src/node/posteriors.js';
+import { readIds } from '../../src/formats/posteriors/read.js';
 import { expect, test } from 'vitest';
-import { fixture, scratch } from '../support/files.js';
+import { fixture } from '../support/files.js';
 
-const { write } = scratch();
-const read = (content) => Array.from(loadIdList(write('ids', content)));
+const read = (content) => Array.from(readIds(Buffer.from(content)));
 
 test.each([
   ['0\n1\n', [0, 1]],
   ['1 0 7\n', [1, 0, 7]],
   ['why,id\nnoise,4\n', [4]],
-  [[...writeNpz({ scores: [Int32Array.of(9), [1]], ids: [Int32Array.of(4), [1]] })], [4]],
+  [Buffer.concat([...writeNpz({ scores: [Int32Array.of(9), [1]], ids: [Int32Array.of(4), [1]] })]), [4]],
 ])('ids %#', (content, ids) => {
   expect(read(content)).toEqual(ids);
 });
