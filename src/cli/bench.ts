@@ -1,42 +1,42 @@
 import type { Command } from 'commander';
 import { compareModes } from '../../bench/own-data.js';
+import { type FitOptions, KnnClassifier } from '../classify/classifier.js';
 import { EarshotError, formatCount, within } from '../core/errors.js';
 import { formatBytes } from '../core/memory.js';
+import { invalidOption } from '../core/options.js';
 import { displayName } from '../node/input.js';
-import { loadLabels } from '../node/posteriors.js';
-import { type FitOptions, KnnClassifier } from '../classify/classifier.js';
-import { orderColumns, rowCount } from '../frames/matrix.js';
+import { withPrefix } from '../node/jobs/job.js';
+import { type PosteriorFileOptions, loadRows } from '../node/posteriorgram.js';
 import { USUAL_K } from '../search/neighbours.js';
 import { PosteriorIndex } from '../search/posterior-index.js';
-import { Posteriorgram } from '../frames/posteriorgram.js';
-import type { Matrix } from '../core/types.js';
 import { addIndexOptions, addSpaceOptions } from './index.js';
 import { MATRIX_FORMATS, examples, jsonOption, kOption } from './options.js';
-import { type PosteriorFileOptions, loadRows } from '../node/posteriorgram.js';
-import { formatTable, percent, print, printJson } from './print.js';
+import { formatTable, percent, print, printJson, printRead } from './print.js';
 import { showProgress } from './progress.js';
 
-interface Options extends Omit<FitOptions, 'onProgress'>, PosteriorFileOptions {
+interface Options
+  extends PosteriorFileOptions, Pick<FitOptions, 'metric' | 'context' | 'bits' | 'minBucketSize'> {
   k: number;
   labels?: string;
   queryLabels?: string;
   queryUtterances?: string;
+  queryLengths?: string;
   json?: boolean;
 }
 
 function run(exemplarPath: string, path: string, options: Options): void {
-  const { k, input, labels, queryLabels, queryUtterances } = options;
+  const { k, labels, queryLabels, metric, context, bits, minBucketSize } = options;
   if (!labels !== !queryLabels)
-    throw new EarshotError('accuracy needs both --labels and --query-labels; give both, or neither');
-  const load = (file: string, settings: PosteriorFileOptions): Matrix => {
-    const matrix = loadRows(file, settings).rows;
-    return within(displayName(file), () => Posteriorgram.from(matrix, { input }).toProbabilities());
-  };
-  const exemplars = load(exemplarPath, options);
-  const loaded = load(path, { ...options, utterances: queryUtterances, dim: exemplars.dim });
-  const [known, truth] = labels ? [loadLabels(labels, exemplars), loadLabels(queryLabels!, loaded)] : [];
+    throw invalidOption('accuracy needs both --labels and --query-labels; give both, or neither');
+  const given = loadRows(exemplarPath, options);
+  const tables = { utterances: options.queryUtterances, lengths: options.queryLengths, dim: given.rows.dim };
+  const asked = withPrefix('query', () => loadRows(path, { ...options, ...tables }));
+  const [known, truth] = labels ? [given.labelsFrom(labels), asked.labelsFrom(queryLabels!)] : [];
+  const [exemplars, read] = [
+    given.rows.toProbabilities(),
+    { exemplars: given.rows.source, queries: asked.rows.source },
+  ];
 
-  const { metric, context, bits, minBucketSize } = options;
   const settings = { metric, context, bits, minBucketSize, onProgress: showProgress('Indexing') };
   const start = performance.now();
   const model = within(displayName(exemplarPath), () =>
@@ -47,8 +47,8 @@ function run(exemplarPath: string, path: string, options: Options): void {
   const buildSeconds = (performance.now() - start) / 1000;
   const index = model instanceof KnnClassifier ? model.index : model;
   const modes = within(displayName(path), () => {
-    const queries = orderColumns(loaded, index.columns);
-    if (rowCount(queries) === 0) throw new EarshotError('there are no queries to time; give at least one');
+    const queries = index.toPosteriorgram(asked.rows).toProbabilities();
+    if (queries.frames === 0) throw new EarshotError('there are no queries to time; give at least one');
     return Array.from(compareModes({ index, exemplars, queries, k, seconds: 1 }), (figures) => {
       const { mode } = figures;
       const scored = model instanceof KnnClassifier && mode !== 'exhaustive' && mode !== 'plain JavaScript';
@@ -60,7 +60,7 @@ function run(exemplarPath: string, path: string, options: Options): void {
     });
   });
   if (options.json)
-    return printJson({ rows: index.size, k, buildSeconds, memoryBytes: index.byteLength, modes });
+    return printJson({ rows: index.size, k, buildSeconds, memoryBytes: index.byteLength, modes, read });
   const rows = modes.map(({ mode, queriesPerSecond, recall, accuracy }) => [
     mode,
     formatCount(Math.round(queriesPerSecond)),
@@ -77,6 +77,7 @@ function run(exemplarPath: string, path: string, options: Options): void {
       ...rows,
     ]),
   );
+  printRead({ read });
 }
 
 export function define(program: Command): void {
@@ -85,6 +86,7 @@ export function define(program: Command): void {
     .argument('<queries>', MATRIX_FORMATS)
     .addOption(kOption('neighbours for each query').default(USUAL_K))
     .option('--query-utterances <tsv>', "the queries' --utterances")
+    .option('--query-lengths <file>', "the queries' --lengths")
     .option('--labels <file>', "the exemplars' labels")
     .option('--query-labels <file>', "the queries' labels; adds each mode's accuracy")
     .addOption(jsonOption())

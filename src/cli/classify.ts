@@ -48,7 +48,7 @@ export function define(program: Command): void {
     .argument('<queries>', MATRIX_FORMATS)
     .option('--labels <file>', 'the true labels; prints accuracy beside that of plain argmax')
     .option('--classes <file>', "the columns' names, if the model has none")
-    .addOption(kOption("neighbours that vote; by default the model's, else the paper's for the mode"))
+    .addOption(kOption("neighbours that vote; by default the model's"))
     .addOption(modeOption("how to search; by default the model's"))
     .option(
       '-o, --output <file>',

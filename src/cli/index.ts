@@ -11,6 +11,7 @@ import {
   choiceOption,
   contextOption,
   examples,
+  frameShiftOption,
   integerOption,
   jsonOption,
   kOption,
@@ -27,7 +28,9 @@ export function addSpaceOptions(command: Command): Command {
 }
 
 export function addExemplarOptions(command: Command): Command {
-  return addIndexOptions(command).requiredOption('-o, --output <model>', 'the model file to write');
+  return addIndexOptions(command)
+    .addOption(frameShiftOption())
+    .requiredOption('-o, --output <model>', 'the model file to write');
 }
 
 /** What every command that builds an index takes. */
@@ -36,7 +39,13 @@ export function addIndexOptions(command: Command): Command {
     .argument('<exemplars>', MATRIX_FORMATS)
     .option('--classes <file>', "the columns' names, one a line")
     .addOption(integerOption('--bits <n>', 'bits a class in the finest key; 2 by default', 1, 4))
-    .addOption(integerOption('--min-bucket-size <n>', 'the smallest bucket that the hashed modes search', 1))
+    .addOption(
+      integerOption(
+        '--min-bucket-size <n>',
+        'the smallest bucket that the hashed modes search; by default up to 500',
+        1,
+      ),
+    )
     .addOption(integerOption('--dim <n>', 'the number of classes, for sparse Kaldi posteriors', 2, MAX_DIM));
 }
 
@@ -53,7 +62,7 @@ export function define(program: Command): void {
     .description('build a model from exemplar posteriors')
     .option('--labels <file>', 'a label for each row, which `classify` needs: .npy, text or ark');
   addSpaceOptions(addExemplarOptions(command))
-    .addOption(kOption("neighbours that vote; by default the paper's for the mode"))
+    .addOption(kOption('neighbours that vote; by default chosen from the exemplars'))
     .addOption(modeOption('how `classify` searches; exact by default'));
   addVoteOptions(command)
     .addOption(shardOption('exemplars'))

@@ -16,6 +16,7 @@ function formatDescription(model: ModelInfo): string {
     ['Ids', `${model.ids.start} to ${model.ids.end - 1}`],
     ...(model.shard ? [['Shard', `${model.shard.index}/${model.shard.count}`]] : []),
     ['Classes', `${whole(model.dim)}, as ${model.input}`],
+    ...(model.frameShift ? [['Frame shift', `${model.frameShift} s`]] : []),
     ['Metric', model.metric],
     ['Context', formatContext(model.context)],
     ['Utterances', model.utterances ? whole(model.utterances) : 'not given'],
@@ -25,7 +26,7 @@ function formatDescription(model: ModelInfo): string {
           ['Mode', `${model.mode}${isExact(model.mode!) ? '' : ', which is approximate'}`],
           [
             'Vote',
-            `k = ${model.k ?? "the paper's"}, ${model.weights} weights, spread ${model.spread}, mix ${model.mix}`,
+            `k = ${model.k ?? `${model.defaultK} by default`}, ${model.weights} weights, spread ${model.spread}, mix ${model.mix}`,
           ],
         ]
       : []),

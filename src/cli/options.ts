@@ -89,7 +89,10 @@ export const changedModelOption = (): Option =>
   ).makeOptionMandatory();
 export const jsonOption = (): Option => new Option('--json', 'print one JSON object');
 export const frameShiftOption = (): Option =>
-  new Option('--frame-shift <seconds>', 'from one row to the next; 0.01 by default').argParser(parseFraction);
+  new Option(
+    '--frame-shift <seconds>',
+    "from one row to the next; by default the file's or the model's, else 0.01",
+  ).argParser(parseFraction);
 
 export function shardOption(what: string): Option {
   return new Option('--shard <i/n>', `take part i of n of the ${what}, for \`earshot merge\``).argParser(
@@ -126,6 +129,10 @@ export function addReadingFlags(command: Command, forModel = false): Command {
   const usual = forModel ? "what the exemplars' were" : 'probabilities';
   return command
     .addOption(choiceOption('--input <kind>', `what the values are; by default ${usual}`, INPUTS))
+    .option('--lengths <file>', 'the frames in each item of a padded batch')
+    .option('--transpose', 'the array is classes × frames; by default its sums decide')
+    .option('--no-transpose', 'it is frames × classes')
+    .option('--keep-uniform', 'rows of equal values are frames, not padding')
     .option('--utterances <tsv>', 'a table of utterance, start and end rows, and speaker')
     .addOption(new Option('--one-utterance', 'the rows are one utterance').conflicts('utterances'));
 }

@@ -72,6 +72,7 @@ export function define(program: Command): void {
     )
     .requiredOption('--segments <file>', 'the segments to label; if they have such labels, prints accuracy')
     .option('--exemplar-utterances <tsv>', "the exemplars' --utterances")
+    .option('--exemplar-lengths <file>', "the exemplars' --lengths")
     .addOption(choiceOption('--method <name>', 'by default the best in cross-validation', PARSE_METHODS))
     .addOption(contextOption())
     .addOption(kOption('neighbours for each frame'))

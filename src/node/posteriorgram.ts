@@ -2,20 +2,23 @@
 
 import { basename } from 'node:path';
 import { within } from '../core/errors.js';
-import { type OptionTypes, checkOptions, pickOptions } from '../core/options.js';
-import type { Input, Label, Matrix, RowRange, Shard, Utterance } from '../core/types.js';
+import { type OptionTypes, checkOptions } from '../core/options.js';
+import type { Label, Matrix, RowRange, Shard, Utterance } from '../core/types.js';
 import { readClassNames } from '../formats/posteriors/label-table.js';
 import { readUtterances } from '../formats/posteriors/utterance-table.js';
 import { checkColumns, checkUtterances, rowCount } from '../frames/matrix.js';
-import { type Posteriorgram, toPosteriorgram } from '../frames/posteriorgram.js';
+import { Posteriorgram, type PosteriorgramOptions, toPosteriorgram } from '../frames/posteriorgram.js';
 import { shiftRanges } from '../frames/segments.js';
 import type { PosteriorIndex } from '../search/posterior-index.js';
 import { displayName, withFile } from './input.js';
-import { type JobOptions, ofType, stage } from './jobs/job.js';
+import { type JobOptions, ofType, refuseUnused, stage } from './jobs/job.js';
 import { loadLabels, loadMatrix } from './posteriors.js';
 import { shardRange, shardUtterances } from './shards.js';
 
-export interface PosteriorFileOptions extends Pick<JobOptions, 'onProgress'> {
+export interface PosteriorFileOptions
+  extends
+    Pick<JobOptions, 'onProgress'>,
+    Pick<PosteriorgramOptions, 'input' | 'transpose' | 'keepUniform' | 'frameShift'> {
   /** A table of each utterance's rows and speaker. */
   utterances?: string;
   oneUtterance?: boolean;
@@ -23,14 +26,14 @@ export interface PosteriorFileOptions extends Pick<JobOptions, 'onProgress'> {
   classes?: string;
   /** The number of classes, for sparse Kaldi posteriors. */
   dim?: number;
-  input?: Input;
-  frameShift?: number;
+  /** A file of the frames in each item of a padded batch. */
+  lengths?: string;
 }
 
 export const POSTERIOR_FILE_OPTIONS: OptionTypes<PosteriorFileOptions> = {
-  ...ofType('string', 'utterances', 'classes', 'input'),
+  ...ofType('string', 'utterances', 'classes', 'lengths', 'input'),
   ...ofType('number', 'dim', 'frameShift'),
-  oneUtterance: 'boolean',
+  ...ofType('boolean', 'oneUtterance', 'transpose', 'keepUniform'),
   onProgress: 'function',
 };
 
@@ -54,51 +57,68 @@ export function wholeUtterance(path: string, rows: number): Utterance {
   };
 }
 
-function load(path: string, options: PosteriorFileOptions, only?: RowRange): Matrix {
-  const { utterances, classes, dim } = options;
-  const matrix = loadMatrix(path, { dim, only, onProgress: stage(options, 'Reading') });
-  const rows = matrix.totalRows ?? rowCount(matrix);
-  if (utterances)
-    matrix.utterances = withFile(utterances, (bytes) => checkUtterances(readUtterances(bytes), rows));
-  if (options.oneUtterance) matrix.utterances ??= [wholeUtterance(path, rows)];
-  if (classes)
-    matrix.columns = withFile(classes, (bytes) =>
-      checkColumns(readClassNames(bytes, { dim: matrix.dim }), matrix.dim),
-    );
-  return {
-    ...matrix,
-    input: options.input ?? matrix.input,
-    frameShift: options.frameShift ?? matrix.frameShift,
-  };
+/** The rows that a shard takes, and its utterances, counted from its first row. */
+function cutShard(shard: Shard, rows: number, all?: Utterance[]): RowRange & { utterances?: Utterance[] } {
+  if (!all) return shardRange(shard, rows);
+  const places = shardUtterances(shard, all);
+  const [start, end] = [places.start, places.end].map((place) => all[place]?.start ?? rows);
+  return { start, end, utterances: shiftRanges(all.slice(places.start, places.end), -start) };
 }
 
-/** A shard first learns how the file is laid out, and then holds only its own rows. */
-function loadShard(path: string, options: PosteriorFileOptions, shard: Shard): Matrix {
-  const { utterances: all, totalRows = 0, columns } = load(path, options, { start: 0, end: 0 });
-  const places = all && shardUtterances(shard, all);
-  const rowAt = (place: number): number => all![place]?.start ?? totalRows;
-  const only = places ? { start: rowAt(places.start), end: rowAt(places.end) } : shardRange(shard, totalRows);
-  const utterances = all && shiftRanges(all.slice(places!.start, places!.end), -only.start);
-  const own = load(path, { ...options, utterances: undefined, classes: undefined }, only);
-  return { ...own, utterances, columns, firstRow: only.start };
-}
-
-/** With an index, the rows are read as its queries or its new rows. */
+/** With an index, the rows are read as its queries or its new rows. A shard holds only its own rows, where it can. */
 export function loadRows(
   path: string,
   options: PosteriorFileOptions & { shard?: Shard },
   index?: PosteriorIndex,
 ): FileRows {
-  const settings = { ...pickOptions(options, POSTERIOR_FILE_OPTIONS), dim: index?.dim ?? options.dim };
-  const matrix = options.shard ? loadShard(path, settings, options.shard) : load(path, settings);
-  const { firstRow = 0 } = matrix;
-  const rows = within(displayName(path), () => toPosteriorgram(matrix, { firstRow }, index));
-  const { totalRows = rows.frames } = matrix;
+  if (index) refuseUnused(options, ['dim', 'frameShift'], 'on a model that is already built');
+  const { shard, input, transpose, keepUniform, frameShift, dim = index?.dim } = options;
+  const lengths = options.lengths === undefined ? undefined : Array.from(loadLabels(options.lengths), Number);
+  // Padding is cut as the file is read, unless the array must be turned first.
+  const read = (only?: RowRange): Matrix =>
+    loadMatrix(path, {
+      dim,
+      only,
+      lengths: transpose ? undefined : lengths,
+      onProgress: stage(options, 'Reading'),
+    });
+  const check = (matrix: Matrix, more: PosteriorgramOptions): Posteriorgram =>
+    within(displayName(path), () =>
+      toPosteriorgram(
+        matrix,
+        { input, transpose, keepUniform, frameShift, ...more },
+        index && { dim: index.dim, input: index.input },
+      ),
+    );
+
+  // Only all of an array shows whether it is classes × frames, so one that is wider than it is long is read whole.
+  const layout = shard && !transpose ? read({ start: 0, end: 0 }) : undefined;
+  const inPart =
+    layout &&
+    (transpose === false || layout.dim === dim || layout.dim < (layout.paddedLength ?? layout.totalRows!));
+  const all: Matrix = inPart ? layout : check(read(), { lengths: transpose ? lengths : undefined });
+  const { totalRows = rowCount(all) } = all;
+  let { utterances, columns } = all;
+  if (options.utterances)
+    utterances = withFile(options.utterances, (bytes) => checkUtterances(readUtterances(bytes), totalRows));
+  if (options.oneUtterance) utterances ??= [wholeUtterance(path, totalRows)];
+  if (options.classes)
+    columns = withFile(options.classes, (bytes) => checkColumns(readClassNames(bytes), all.dim));
+
+  const {
+    start,
+    end,
+    utterances: own,
+  } = shard ? cutShard(shard, totalRows, utterances) : { start: 0, end: totalRows, utterances };
+  const checked = inPart
+    ? check(read({ start, end }), { utterances: own, firstRow: start, transpose: false })
+    : new Posteriorgram({ ...all, data: all.data.subarray(start * all.dim, end * all.dim) });
+  const rows = within(displayName(path), () => toPosteriorgram(checked, { utterances: own, columns }, index));
   return {
     rows,
-    firstRow,
+    firstRow: start,
     totalRows,
-    labelsFrom: (labels) => loadLabels(labels, { ...rows, firstRow, totalRows }),
+    labelsFrom: (labels) => loadLabels(labels, { ...rows, firstRow: start, totalRows }),
   };
 }
 
@@ -108,9 +128,6 @@ export function loadPosteriors(path: string, options: PosteriorFileOptions = {})
 }
 
 /** The files that `loadRows` reads beside the posteriors, for a shard's record. */
-export function filesBeside({
-  utterances,
-  classes,
-}: PosteriorFileOptions): Record<string, string | undefined> {
-  return { utterances, classes };
+export function filesBeside(options: PosteriorFileOptions): Record<string, string | undefined> {
+  return { utterances: options.utterances, classes: options.classes, lengths: options.lengths };
 }

@@ -20,7 +20,7 @@ import type { Label, Matrix, Progress } from '../core/types.js';
 import { type PosteriorIndex, storeOf } from '../search/posterior-index.js';
 import { InputFile, displayName, withFile } from './input.js';
 
-export interface LoadOptions extends Pick<ReadOptions, 'dim'>, RowChoice {
+export interface LoadOptions extends Pick<ReadOptions, 'dim' | 'lengths'>, RowChoice {
   /** In bytes. */
   onProgress?: Progress;
 }
@@ -48,7 +48,7 @@ function findArchive(path: string, scp: string): string {
 function load<T>(
   specifier: string,
   read: (bytes: Bytes, options: ReadOptions) => T,
-  { dim, only, onProgress }: LoadOptions,
+  { dim, only, lengths, onProgress }: LoadOptions,
 ): T {
   const { path, entry, scp } = parseSpecifier(specifier);
   if (/\|\s*$/.test(path))
@@ -65,7 +65,7 @@ function load<T>(
   try {
     return withFile(
       path,
-      (source) => read(source, { dim, only, entry, scp, open, checksum: crc32 }),
+      (source) => read(source, { dim, only, lengths, entry, scp, open, checksum: crc32 }),
       onProgress,
     );
   } finally {
@@ -78,7 +78,7 @@ export function loadMatrix(path: string, options: LoadOptions = {}): Matrix {
   return load(
     path,
     readMatrix,
-    checkOptions(options, { dim: 'number', only: 'object', onProgress: 'function' }),
+    checkOptions(options, { dim: 'number', only: 'object', lengths: 'object', onProgress: 'function' }),
   );
 }
 

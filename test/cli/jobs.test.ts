@@ -1,8 +1,10 @@
 // The commands as calls of earshot/node.
 
 import { cpSync, readFileSync } from 'node:fs';
+import { writeNpy } from 'earshot/formats';
 import * as node from 'earshot/node';
 import { beforeAll, expect, test } from 'vitest';
+import { softmaxRows } from '../../bench/synthetic.js';
 import { ROOT, scratch } from '../support/files.js';
 
 const { path, read, write, run, earshot, expectFailure } = scratch();
@@ -104,4 +106,58 @@ test('shards of 0.2.0 merge beside those written now', () => {
   write('queries.txt', '0.5 0.5\n0.1 0.9\n');
   earshot('search old/2.earshot queries.txt -k 1 -o new.tsv');
   expect(earshot('merge old/1.tsv new.tsv')).toBe(earshot('merge old/1.tsv old/2.tsv'));
+});
+
+test('a padded or turned batch gives what its real frames give, whole or in shards', () => {
+  const [frames, dim, lengths] = [12, 5, [12, 7, 9]];
+  const real = softmaxRows(28, dim, 2, 1);
+  const [padded, turned] = [0, 0].map(() => new Float32Array(3 * frames * dim));
+  const labels = new Int32Array(3 * frames).fill(-100);
+  let row = 0;
+  for (const [item, length] of lengths.entries()) {
+    for (let frame = 0; frame < length; frame++, row++) {
+      labels[item * frames + frame] = row % 3;
+      for (let c = 0; c < dim; c++)
+        padded[(item * frames + frame) * dim + c] = turned[(item * dim + c) * frames + frame] =
+          real.data[row * dim + c];
+    }
+  }
+  write('real.npy', writeNpy(real.data, [28, dim]));
+  write('padded.npy', writeNpy(padded, [3, frames, dim]));
+  write('turned.npy', writeNpy(turned, [3, dim, frames]));
+  write('padded-labels.npy', writeNpy(labels, [3, frames]));
+  write('lengths.txt', lengths.join('\n'));
+  earshot('index padded.npy --lengths lengths.txt --labels padded-labels.npy -k 1 -o batch');
+  const expected = earshot('search batch real.npy -k 2');
+  expectFailure('search batch padded.npy', /padded.npy: row 19 .*--lengths/);
+  for (const input of ['padded.npy --lengths lengths.txt', 'turned.npy --lengths lengths.txt --transpose']) {
+    expect(earshot(`search batch ${input} -k 2`)).toBe(expected);
+    for (const i of [1, 2])
+      earshot(`classify batch ${input} --labels padded-labels.npy --shard ${i}/2 -o b${i}.tsv`);
+    expect(JSON.parse(earshot('merge b1.tsv b2.tsv -o b.tsv --json'))).toMatchObject({
+      queries: 28,
+      accuracy: 1,
+    });
+  }
+});
+
+test('shards of an array of classes × frames are frames', () => {
+  const { data } = softmaxRows(30, 5, 2, 2);
+  write(
+    'wide.npy',
+    writeNpy(
+      data.map((_, at) => data[(at % 30) * 5 + Math.floor(at / 30)]),
+      [5, 30],
+    ),
+  );
+  expect(JSON.parse(earshot('index wide.npy --shard 2/2 -o half --json'))).toMatchObject({
+    dim: 5,
+    ids: { start: 15, end: 30 },
+  });
+});
+
+test("timed runs take the flag's frame shift, or else the model's", () => {
+  earshot('index rows.csv --labels labels.txt -k 1 --frame-shift 0.02 -o timed');
+  expect(earshot('classify timed rows.csv --runs -')).toContain('2\t4\t0.04\t0.08\tb');
+  expect(earshot('classify timed rows.csv --runs - --frame-shift 0.03')).toContain('2\t4\t0.06\t0.12\tb');
 });

@@ -1,4 +1,4 @@
-import type { KnnClassifier } from '../../classify/classifier.js';
+import type { KnnClassifier, Classified as Votes } from '../../classify/classifier.js';
 import { type Evaluation, sumConfusions } from '../../classify/evaluation.js';
 import type { VoteOptions } from '../../classify/vote-settings.js';
 import { within } from '../../core/errors.js';
@@ -6,7 +6,6 @@ import { invalidOption, option, pickOptions } from '../../core/options.js';
 import type { Label, Matrix } from '../../core/types.js';
 import { type NpyValues, writeNpy } from '../../formats/posteriors/npy.js';
 import { confusionTable, inPieces, predictionTable, probabilityTable } from '../../formats/results/tables.js';
-import { rowCount } from '../../frames/matrix.js';
 import { labelRuns, shiftRanges } from '../../frames/segments.js';
 import { threadsForSearch } from '../../parallel/thread-count.js';
 import { displayName } from '../input.js';
@@ -34,12 +33,6 @@ export interface Classified extends Speed, Partial<Pick<Evaluation, 'accuracy' |
   predictions: Label[];
 }
 
-interface Votes {
-  predictions: Label[];
-  shares?: Matrix;
-  evaluation?: Evaluation;
-}
-
 function labelArray(predictions: Label[], classes: readonly Label[]): NpyValues {
   if (typeof classes[0] === 'string') return predictions as string[];
   const whole = classes.every((label) => label === (Number(label) | 0));
@@ -62,12 +55,13 @@ function timedOutputs({ output, runs }: ClassifyJobOptions): string[] {
 
 function* resultsOf(
   { predictions, shares, evaluation }: Votes,
-  { classes }: KnnClassifier,
+  { classes, index }: KnnClassifier,
   path: string,
   { rows, firstRow, totalRows }: FileRows,
   options: ClassifyJobOptions,
 ): Generator<Result> {
-  const [{ output, probabilities, confusion }, { utterances, frameShift }] = [options, rows];
+  const { output, probabilities, confusion, frameShift = rows.frameShift ?? index.frameShift } = options;
+  const { utterances } = rows;
   const table = (file: string): Parameters<typeof predictionTable>[1] => ({
     separator: separatorFor(file),
     utterances,
@@ -133,13 +127,13 @@ export function classify(model: string, path: string, options: ClassifyJobOption
       const { index } = classifier;
       if (index.shard) within(displayName(model), () => classifier.classify([]));
       const ids = among === undefined ? undefined : loadIds(among, index);
-      const file = loadRows(path, options, index);
+      const file = loadRows(path, { ...options, frameShift: undefined }, index);
       const { rows } = file;
       const known = labels && file.labelsFrom(labels);
       for (const runs of shard ? timedOutputs(options) : []) checkShardedRuns(runs, rows);
 
       const [start, mode] = [performance.now(), options.mode ?? classifier.settings.mode];
-      const threads = threadsForSearch(index, rowCount(rows), mode, options.threads);
+      const threads = threadsForSearch(index, rows.frames, mode, options.threads);
       const settings = {
         ...pickOptions<VoteOptions>(options, VOTE),
         among: ids,

@@ -60,7 +60,7 @@ export function index(path: string, options: IndexJobOptions): Promise<ModelDesc
         ['k', 'mode', 'weights', 'mix', 'spread'],
         `without ${option('labels')}, since it sets how a classifier votes`,
       );
-    // Shards must agree, so none may take these from its own rows.
+    // Shards must agree on these, and their records have always named them.
     const given = shard
       ? { ...options, bits: options.bits ?? 2, minBucketSize: options.minBucketSize ?? 500 }
       : options;
@@ -75,7 +75,6 @@ export function index(path: string, options: IndexJobOptions): Promise<ModelDesc
     const known = labels && labelsFrom(labels);
     const settings = {
       ...pickOptions<IndexSettings>(given, { ...BUILD, ...VOTE }),
-      input: rows.input,
       exemplarShard: job && { ...shard, firstId, total, job },
       onProgress: stage(options, 'Indexing'),
     };
@@ -98,7 +97,6 @@ export function tune(path: string, options: TuneJobOptions): Promise<TuningRepor
     const labels = labelsFrom(options.labels);
     const settings = {
       ...pickOptions<TuneSettings>(options, TUNING),
-      input: rows.input,
       onProgress: stage(options, 'Tuning'),
     };
     const { classifier, ...report } = await within(displayName(path), async () =>
@@ -159,10 +157,7 @@ export function add(
         throw invalidOption(`${displayName(modelPath)}: the model has ${fault} ${option('labels')}`);
       }
       const { rows, labelsFrom } = loadRows(path, options, indexOf(model));
-      const [settings, read] = [
-        { input: rows.input, onProgress: stage(options, 'Indexing') },
-        { exemplars: rows.source },
-      ];
+      const [settings, read] = [{ onProgress: stage(options, 'Indexing') }, { exemplars: rows.source }];
       if (!(model instanceof KnnClassifier))
         return { ...within(displayName(path), () => model.add(rows, settings)), read };
       const given = labelsFrom(labels!);

@@ -32,7 +32,7 @@ function measureCosts(
   const { rows } = loadRows(path, options, index);
   const modes = index.modes.filter((mode) => mode !== 'exhaustive');
   const costs = within(displayName(path), () =>
-    modes.map((mode) => [mode, index.cost(rows, { k: options.k, mode, input: rows.input })]),
+    modes.map((mode) => [mode, index.cost(rows, { k: options.k, mode })]),
   );
   return { costs: Object.fromEntries(costs), read: { queries: rows.source } };
 }

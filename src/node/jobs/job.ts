@@ -1,5 +1,6 @@
 // What the jobs on files share. Each is a command: it takes the command's arguments, and its flags in camel case.
 
+import { EarshotError } from '../../core/errors.js';
 import { type OptionTypes, checkOptions, invalidOption, option } from '../../core/options.js';
 import type { Progress } from '../../core/types.js';
 import { asJob } from '../file-use.js';
@@ -60,4 +61,16 @@ export function refuseUnused<Options>(
 export function modelOutput({ output }: JobOptions): string {
   if (output && output !== '-') return output;
   throw invalidOption(`a model goes to a file; name one with ${option('output')}`);
+}
+
+/** For a job's second file of posteriors, whose `utterances` and `lengths` have names such as `queryLengths`. */
+export function withPrefix<T>(prefix: 'exemplar' | 'query', action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof EarshotError)
+      for (const name of ['Utterances', 'Lengths'])
+        error.message = error.message.replaceAll(option(name.toLowerCase()), option(prefix + name));
+    throw error;
+  }
 }

@@ -4,13 +4,31 @@ import { invalidOption, option, pickOptions } from '../../core/options.js';
 import type { Label, Segment } from '../../core/types.js';
 import { labelRuns } from '../../frames/segments.js';
 import { displayName } from '../input.js';
+import { checkOutputs } from '../output.js';
 import { POSTERIOR_FILE_OPTIONS, type PosteriorFileOptions, loadRows } from '../posteriorgram.js';
 import { deliver } from '../results.js';
 import { segmentResults } from '../segment-results.js';
 import { loadSegments } from '../segments.js';
-import { type JobOptions, type Paths, type Read, ofType, refuseUnused, runJob, stage } from './job.js';
+import {
+  type JobOptions,
+  type Paths,
+  type Read,
+  ofType,
+  refuseUnused,
+  runJob,
+  stage,
+  withPrefix,
+} from './job.js';
 
-const NAMES = ['exemplarSegments', 'exemplarUtterances', 'segments', 'tier', 'output', 'runs'] as const;
+const NAMES = [
+  'exemplarSegments',
+  'exemplarUtterances',
+  'exemplarLengths',
+  'segments',
+  'tier',
+  'output',
+  'runs',
+] as const;
 const SETTINGS = {
   ...ofType('string', 'method', 'foldBy'),
   ...ofType('number', 'k', 'folds'),
@@ -58,7 +76,9 @@ export function parse(exemplarPath: string, path: string, options: ParseJobOptio
     if (options.method)
       refuseUnused(options, ['folds', 'foldBy'], `with ${option('method')}, which leaves nothing to choose`);
     if (options.method === 'counts') refuseUnused(options, ['k'], `with ${option('method', 'counts')}`);
-    const exemplars = loadRows(exemplarPath, { ...options, utterances: options.exemplarUtterances }).rows;
+    const tables = { utterances: options.exemplarUtterances, lengths: options.exemplarLengths };
+    checkOutputs([output, runs]);
+    const exemplars = withPrefix('exemplar', () => loadRows(exemplarPath, { ...options, ...tables }).rows);
     const known = loadSegments(exemplarSegments, exemplars, { tier });
     if (known.some(({ label }) => label === undefined))
       throw new EarshotError(
@@ -71,10 +91,11 @@ export function parse(exemplarPath: string, path: string, options: ParseJobOptio
     const settings = {
       ...pickOptions<Settings>(options, SETTINGS),
       context,
-      input: exemplars.input,
       onProgress: stage(options, 'Choosing a method'),
     };
-    const parser = within(displayName(exemplarPath), () => SegmentParser.fit(exemplars, known, settings));
+    const parser = within(displayName(exemplarPath), () =>
+      withPrefix('exemplar', () => SegmentParser.fit(exemplars, known, settings)),
+    );
     try {
       const { frameLabels, ...parsed } = within(displayName(path), () => parser.parse(rows, segments));
       const source = { ...rows, path, totalRows };

@@ -4,10 +4,9 @@ import { EarshotError, formatCount, quote, within } from '../../core/errors.js';
 import { type OptionTypes, checkChoice, invalidOption, option } from '../../core/options.js';
 import type { Label, Matrix, RowRange, Segment } from '../../core/types.js';
 import { readClassNames } from '../../formats/posteriors/label-table.js';
-import { rowCount, takeRows } from '../../frames/matrix.js';
+import { takeRows } from '../../frames/matrix.js';
 import { labelRuns } from '../../frames/segments.js';
 import type * as Plots from '../../plots/index.js';
-import { Posteriorgram } from '../../frames/posteriorgram.js';
 import { quantize } from '../../search/quantize.js';
 import { displayName, withFile } from '../input.js';
 import { loadIndex } from '../models.js';
@@ -53,7 +52,7 @@ const posteriorgram: Draw = (plots, path, options, read) => {
   const marks = loadMarks(matrix, options);
   return within(displayName(path), () => {
     const { utterance, frames } = options;
-    const whole = { start: 0, end: rowCount(matrix) };
+    const whole = { start: 0, end: matrix.frames };
     const own = utterance === undefined ? whole : matrix.utterances?.find(({ id }) => id === utterance);
     if (!own)
       throw new EarshotError(
@@ -65,7 +64,7 @@ const posteriorgram: Draw = (plots, path, options, read) => {
       throw new EarshotError(
         `there are only ${formatCount(length)} frames; end ${option('frames')} there or before`,
       );
-    const { data, dim, columns } = Posteriorgram.from(matrix).toProbabilities();
+    const { data, dim, columns } = matrix.toProbabilities();
     const rows = { data: data.subarray((own.start + start) * dim, (own.start + end) * dim), dim, columns };
     const segments = marks?.map((mark) => ({
       ...mark,
@@ -96,7 +95,7 @@ const tsne: Draw = (plots, path, options, read) => {
   );
   return within(displayName(path), () => {
     const rows = takeRows(
-      Posteriorgram.from(matrix).toProbabilities(),
+      matrix.toProbabilities(),
       Int32Array.from(frames, ({ row }) => row),
     );
     return plots.tsnePlot(

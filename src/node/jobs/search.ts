@@ -1,7 +1,6 @@
 import { within } from '../../core/errors.js';
 import type { Shard } from '../../core/types.js';
 import { writeNeighbours } from '../../formats/results/neighbours.js';
-import { rowCount } from '../../frames/matrix.js';
 import { threadsForSearch } from '../../parallel/thread-count.js';
 import { checkMode } from '../../search/modes.js';
 import { type Neighbours, USUAL_K } from '../../search/neighbours.js';
@@ -78,9 +77,9 @@ export function search(
       const record = recordOf(index, model, path, { ...options, k, mode });
       const among = options.among === undefined ? undefined : loadIds(options.among, index);
       const { rows, firstRow } = loadRows(path, options, index);
-      const [start, queries] = [performance.now(), rowCount(rows)];
+      const [start, queries] = [performance.now(), rows.frames];
       const threads = threadsForSearch(index, queries, mode, options.threads);
-      const settings = { k, mode, among, input: rows.input, onProgress: stage(options, 'Searching') };
+      const settings = { k, mode, among, onProgress: stage(options, 'Searching') };
       const neighbours = await within(displayName(path), async () =>
         threads > 1
           ? (await import('../../parallel/search.js')).search(index, rows, { ...settings, threads })
