@@ -105,12 +105,16 @@ export class Table {
 
   /** One cell, without the cost of parsing the others unless quotation marks come into it. */
   cell({ text }: TableRow, column: number): string {
-    const cells =
-      this.separator === ' '
-        ? text.trimStart().split(/\s+/, column + 1)
-        : text.split(this.separator, column + 1);
-    if (cells.some((cell) => cell.includes('"'))) return this.cells({ text })[column] ?? '';
-    return withoutFormulaGuard(cells[column] ?? '').trim();
+    if (this.separator === ' ')
+      return (text.trimStart().split(/\s+/, column + 1)[column] ?? '').replace(/^"(.+)"$/, '$1');
+    let [from, to] = [0, -1];
+    for (let c = 0; c <= column; c++) {
+      from = to + 1;
+      to = text.indexOf(this.separator, from);
+      if (to < 0) to = text.length;
+    }
+    if (text.lastIndexOf('"', to) >= 0) return this.cells({ text })[column] ?? '';
+    return withoutFormulaGuard(text.slice(from, to)).trim();
   }
 
   /** Each of the first rows, read as a header. */

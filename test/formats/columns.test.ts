@@ -116,6 +116,7 @@ test.each([
   ['my\nname\nis\nbob\nmy\n', ['my', 'name', 'is', 'bob', 'my']],
   ['a\nlabel\nis\n', ['a', 'label', 'is']],
   ['a\n,\nb\n.\n;\n"\n#\n', ['a', ',', 'b', '.', ';', '"', '#']],
+  ['length\n10\n4\n', [10, 4]],
   [',\n,\n', [',', ',']],
   ['label\n","\nit\'s\n', [',', "it's"]],
   ['a,\n,\nb,\n', ['a', 'b']],

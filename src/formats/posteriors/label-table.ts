@@ -44,15 +44,15 @@ function headingLength(entries: string[], count?: number): number {
   const top = entries.slice(0, TOP_LINES);
   const next = entries.slice(0, 40);
   const recurs = (at: number): boolean => entries.lastIndexOf(entries[at]) > at;
-  // Words above a list of numbers are no labels, unless the count says so or the numbers are a list of names.
+  // Words above a list of numbers are no labels, unless the count says so or they count up as names do.
   const numeric = top.findIndex(isNumber);
   if (
     numeric > 0 &&
     next.slice(numeric).every(isNumber) &&
     !top.slice(0, numeric).some((_, at) => recurs(at))
   ) {
-    const repeats = new Set(next).size < next.length;
-    if (roleOf(top[numeric - 1]) === 'label' || (count === undefined ? repeats : count < entries.length))
+    const countsUp = next.slice(numeric).every((entry, i) => Number(entry) === Number(top[numeric]) + i);
+    if (roleOf(top[numeric - 1]) === 'label' || (count === undefined ? !countsUp : count < entries.length))
       return numeric;
   }
   // A title has spaces, where the labels have none.
