@@ -114,7 +114,9 @@ export async function writeCorpus(
             if (bytes >= FLUSH_BYTES) await flush();
           },
         });
-      const report = await runJob(threads - 1, options.signal, build);
+      const report = await runJob({ threads, signal: options.signal }, {}, (job) =>
+        build(job.workers(threads - 1)),
+      );
       await flush();
       return options.onCounts ? report : checkRecognised(report);
     },

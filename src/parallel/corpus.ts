@@ -1,6 +1,5 @@
 // Corpus building, with the talks divided among threads in batches.
 
-import { type OptionTypes, checkOptions } from '../core/options.js';
 import type { Progress } from '../core/types.js';
 import {
   type CorpusReport,
@@ -21,7 +20,7 @@ import {
 import { inOrder } from './in-order.js';
 import { type Runner, runJob, tasksOf } from './pool.js';
 import type * as CorpusTasks from './tasks/corpus.js';
-import { THREAD_OPTIONS, type ThreadOptions, threadCount } from './thread-count.js';
+import type { ThreadOptions } from './thread-count.js';
 
 /** A batch is worth a message at this many characters of transcript. */
 const BATCH_CHARACTERS = 60_000;
@@ -94,33 +93,26 @@ export interface BuildCorpusOptions extends CorpusOptions, ThreadOptions {
 }
 
 /** A `CorpusBuilder`'s pairs and report, on workers. Talks are taken as they are needed. */
-export async function buildCorpus(
+export function buildCorpus(
   talks: Iterable<Talk>,
   options: BuildCorpusOptions = {},
 ): Promise<{ pairs: Record<string, Pair[]>; report: CorpusReport }> {
-  const types: OptionTypes<BuildCorpusOptions> = {
-    ...CORPUS_OPTIONS,
-    ...THREAD_OPTIONS,
-    onPairs: 'function',
-    onProgress: 'function',
-  };
-  const { threads, signal, onPairs, onProgress } = checkOptions(options, types);
   const total = Array.isArray(talks) ? talks.length : Infinity;
-  const count = Math.min(total || 1, threadCount(threads));
-  const rest = talkBatches(talks);
-  const first = rest.next().value ?? [];
-  const settings = corpusSettings(options, first[0]?.translation !== undefined);
-  const corpora = parseCorpora(settings);
-  const pairs = Object.fromEntries(settings.corpora.map((name): [string, Pair[]] => [name, []]));
-  const keep = (own: Record<string, Pair[]>): void => {
-    for (const name of settings.corpora) for (const pair of own[name]) pairs[name].push(pair);
-  };
-  function* batches(): Generator<Talk[], void> {
-    yield first;
-    yield* rest;
-  }
-  const report = await runJob(count, signal, (workers) =>
-    runCorpus({
+  return runJob(options, { ...CORPUS_OPTIONS, onPairs: 'function', onProgress: 'function' }, async (job) => {
+    const rest = talkBatches(talks);
+    const first = rest.next().value ?? [];
+    const settings = corpusSettings(options, first[0]?.translation !== undefined);
+    const corpora = parseCorpora(settings);
+    const pairs = Object.fromEntries(settings.corpora.map((name): [string, Pair[]] => [name, []]));
+    const keep = (own: Record<string, Pair[]>): void => {
+      for (const name of settings.corpora) for (const pair of own[name]) pairs[name].push(pair);
+    };
+    function* batches(): Generator<Talk[], void> {
+      yield first;
+      yield* rest;
+    }
+    const workers = job.workers(total || 1);
+    const report = await runCorpus({
       settings,
       runners: [...workers, ...workers],
       batches: batches(),
@@ -129,12 +121,12 @@ export async function buildCorpus(
         return { ...done, output: batch.map((talk, i) => pairsOf(talk, corpora, output[i])) };
       },
       use(output, done) {
-        for (const own of output) (onPairs ?? keep)(own);
-        onProgress?.(done, total);
+        for (const own of output) (options.onPairs ?? keep)(own);
+        options.onProgress?.(done, total);
       },
-    }),
-  );
-  return { pairs, report };
+    });
+    return { pairs, report };
+  });
 }
 
 /** A caller's talk may have getters, which a message would lose, or other fields, which it may not be able to carry. */

@@ -4,7 +4,9 @@
 // Pool libraries give a task to any free worker and cancel it by terminating that worker. Here a task must reach the
 // worker that has its model, and a worker inside shared memory must never be terminated.
 
+import { type OptionTypes, checkOptions } from '../core/options.js';
 import type { Call } from './messages.js';
+import { THREAD_OPTIONS, type ThreadOptions, threadCount } from './thread-count.js';
 import { type CallOptions, Thread } from './thread.js';
 
 const IDLE_MS = 15_000;
@@ -50,8 +52,10 @@ function chooseThreads(count: number, shared: boolean): Thread[] {
   return (shared ? live.toSorted((a, b) => jobsOn(a).length - jobsOn(b).length) : live).slice(0, count);
 }
 
-class Job {
-  readonly threads: Thread[];
+export class Job {
+  threads: Thread[] = [];
+  /** Called when no worker is at the job any more, however it ended. */
+  onEnd?: () => void;
   private readonly id = ++lastJob;
   private readonly cancelled =
     typeof SharedArrayBuffer === 'function' ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
@@ -59,16 +63,21 @@ class Job {
   private failure?: { reason: unknown };
 
   constructor(
-    count: number,
+    private readonly options: ThreadOptions,
     private readonly reject: (reason: unknown) => void,
-  ) {
+  ) {}
+
+  /** Takes the job's workers: as many as `threadCount` gives, but at most `most`. */
+  workers(most: number, useful?: number): Worker[] {
+    if (this.failure) throw this.failure.reason;
+    const count = Math.min(most, threadCount(this.options.threads, useful));
     this.threads = chooseThreads(count, this.cancelled !== undefined);
     for (const { port } of this.threads) port.ref?.();
-  }
-
-  workerOn(thread: Thread): Worker {
-    const turn: Runner['turn'] = (work) => thread.turn(this.id, work);
-    return { thread, turn, call: (call, options) => this.call(thread, call, options) };
+    return this.threads.map((thread) => ({
+      thread,
+      turn: (work) => thread.turn(this.id, work),
+      call: (call, options) => this.call(thread, call, options),
+    }));
   }
 
   private async call(thread: Thread, call: Call, options: CallOptions = {}): Promise<unknown> {
@@ -104,6 +113,7 @@ class Job {
   async end(): Promise<void> {
     await Promise.allSettled(this.calls);
     jobs.delete(this);
+    this.onEnd?.();
     for (const thread of this.threads) {
       thread.port.postMessage({ job: this.id }, []);
       if (jobsOn(thread).length === 0) thread.port.unref?.();
@@ -114,31 +124,24 @@ class Job {
   }
 }
 
-/** Runs `work` with `count` workers. `onEnd` is called when none of them is at the job any more, however it ended. */
-export function runJob<Result>(
-  count: number,
-  signal: AbortSignal | undefined,
-  work: (workers: Worker[]) => Promise<Result>,
-  onEnd?: () => void,
+/** Checks the options, which are the plain call's `types` and those of threads, and runs `work` as a job. */
+export function runJob<Options extends ThreadOptions, Result>(
+  options: Options,
+  types: OptionTypes<Omit<Options, keyof ThreadOptions>>,
+  work: (job: Job) => Promise<Result>,
 ): Promise<Result> {
   return new Promise((resolve, reject) => {
-    const job = new Job(signal?.aborted ? 0 : count, reject);
+    const { signal } = checkOptions(options, { ...types, ...THREAD_OPTIONS } as OptionTypes<Options>);
+    signal?.throwIfAborted();
+    const job = new Job(options, reject);
     const abort = (): void => job.cancel(signal!.reason);
-    const run = async (): Promise<void> => {
-      signal?.throwIfAborted();
-      resolve(await work(job.threads.map((thread) => job.workerOn(thread))));
-    };
+    signal?.addEventListener('abort', abort);
     const end = (): Promise<void> => {
       signal?.removeEventListener('abort', abort);
-      return job.end().then(onEnd);
+      return job.end();
     };
-    signal?.addEventListener('abort', abort);
-    jobs.set(
-      job,
-      run()
-        .catch((error) => job.cancel(error))
-        .then(end),
-    );
+    const settled = work(job).then(resolve, (error) => job.cancel(error));
+    jobs.set(job, settled.then(end));
   });
 }
 

@@ -17,7 +17,7 @@ const MOST_SEARCH_BYTES = 2 ** 25;
 /** The fraction of the remaining queries that each round of batches takes. */
 const ROUND = 0.85;
 
-export interface QueryJob {
+export interface QueryPlan {
   index: PosteriorIndex;
   queries: CheckedRows;
   mode: Mode;
@@ -42,7 +42,7 @@ function stretchStart({ utterances }: CheckedRows, row: number): number {
 
 /** `allocate` gives the array to copy into. */
 export function copyBatch(
-  { index, queries, mode, spread }: QueryJob,
+  { index, queries, mode, spread }: QueryPlan,
   range: RowRange,
   allocate: (length: number) => Float32Array,
 ): QueryBatch {
@@ -64,14 +64,14 @@ export function copyBatch(
 }
 
 /** Large batches search faster, and small ones finish together. So each round takes most of what is left. */
-export function* batchRanges(job: QueryJob, threads: number): Generator<RowRange, void> {
-  const { queries, mode, resultBytes } = job;
+export function* batchRanges(plan: QueryPlan, threads: number): Generator<RowRange, void> {
+  const { queries, mode, resultBytes } = plan;
   const total = rowCount(queries);
-  const bytes = job.returnsNeighbours && nodeThreads() ? MOST_SEARCH_BYTES : MOST_BYTES;
+  const bytes = plan.returnsNeighbours && nodeThreads() ? MOST_SEARCH_BYTES : MOST_BYTES;
   const most = Math.ceil(bytes / (4 * queries.dim + resultBytes));
   for (let start = 0, end, fair = total, given = 0; start < total; start = end) {
     if (threads > 1 && given++ % threads === 0) fair = Math.ceil((ROUND * (total - start)) / threads);
-    end = Math.min(total, start + Math.min(most, Math.max(fair, leastQueries(job.index, mode))));
+    end = Math.min(total, start + Math.min(most, Math.max(fair, leastQueries(plan.index, mode))));
     // Tracking that starts inside a stretch must first repeat the stretch so far.
     if (mode === 'tracking' && end < total && stretchStart(queries, end) > start)
       end = stretchStart(queries, end);

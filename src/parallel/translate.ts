@@ -1,6 +1,6 @@
 // Translation, with the lines divided among workers. Each holds its own copy of the model.
 
-import { checkOptions } from '../core/options.js';
+import { pickOptions } from '../core/options.js';
 import {
   TRANSLATE_OPTIONS,
   type TranslateOptions,
@@ -10,7 +10,7 @@ import {
 import { inOrder } from './in-order.js';
 import { runJob, tasksOf } from './pool.js';
 import type * as TranslationTasks from './tasks/translation.js';
-import { THREAD_OPTIONS, type ThreadOptions, threadCount } from './thread-count.js';
+import type { ThreadOptions } from './thread-count.js';
 import { modelId, upload } from './transfer.js';
 
 /** Some 20 ms of work. */
@@ -40,15 +40,13 @@ export async function translate(
 ): Promise<string | string[]> {
   if (typeof lines === 'string')
     return (await translate(translator, lines.split(/\r?\n/), options)).join('\n');
-  const { threads, signal, onProgress, ...settings } = checkOptions(options, {
-    ...TRANSLATE_OPTIONS,
-    ...THREAD_OPTIONS,
-  });
-  // The plain call refuses bad settings, even when there are no lines.
-  const translated = translator.translate([], settings);
-  const batches = [...batchesOf(checkTranslatable(lines))];
-  await runJob(Math.min(batches.length, threadCount(threads)), signal, (workers) =>
-    inOrder({
+  return runJob(options, TRANSLATE_OPTIONS, async (job) => {
+    const { onProgress, ...settings } = pickOptions<TranslateOptions>(options, TRANSLATE_OPTIONS);
+    // The plain call refuses bad settings, even when there are no lines.
+    const translated = translator.translate([], settings);
+    const batches = [...batchesOf(checkTranslatable(lines))];
+    const workers = job.workers(batches.length);
+    await inOrder({
       runners: [...workers, ...workers],
       batches,
       async run(worker, batch) {
@@ -62,7 +60,7 @@ export async function translate(
         translated.push(...results);
         onProgress?.(translated.length, lines.length);
       },
-    }),
-  );
-  return translated;
+    });
+    return translated;
+  });
 }

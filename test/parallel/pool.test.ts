@@ -1,6 +1,6 @@
 // How calls share the pool. The tests look at the order in which things happen, never at the clock.
 
-import { EarshotError, PosteriorIndex, tune } from 'earshot';
+import { EarshotError, KnnClassifier, PosteriorIndex, Posteriorgram, tune } from 'earshot';
 import * as parallel from 'earshot/parallel';
 import { afterAll, expect, test, vi } from 'vitest';
 import { softmaxRows, speech } from '../../bench/synthetic.js';
@@ -55,6 +55,7 @@ test('stopThreads lets a running call finish, and spares the workers of a later 
   const first = parallel.search(index, few);
   const stopped = parallel.stopThreads();
   const later = parallel.tune(exemplars, exemplars.labels, tuning);
+  expect(await Promise.race([first.then(() => 'call'), stopped])).toBe('call');
   await stopped;
   expectSameNeighbours(await first, index.search(few));
   expect((await later).chosen.k).toBe(3);
@@ -93,4 +94,55 @@ test('a worker awaits a task before it starts the next, and frees what a job lea
   await request({ job: 1 });
   vi.unstubAllGlobals();
   expect(events).toEqual(['slow', ['session'], [], 'UNSUPPORTED', 'freed']);
+});
+
+const batch = { data: exemplars.data, dims: [12, 250, 8] };
+const lengths = Array(12).fill(200);
+const labels = exemplars.labels.filter((_, row) => row % 250 < 200);
+
+test('each call takes the rows that its plain form takes, and gives the same', async () => {
+  const own = KnnClassifier.fit(batch, labels, { lengths });
+  const fitted = await parallel.fitClassifier(batch, labels, { lengths });
+  expect(Buffer.compare(fitted.toBytes(), own.toBytes())).toBe(0);
+  const row = few.data.subarray(0, 8);
+  for (const rows of [row, [...row], [row, row], few, Posteriorgram.from(few), { ...batch, lengths }, []]) {
+    expectSameNeighbours(await parallel.search(own.index, rows), own.index.search(rows));
+    expect(await parallel.predictProba(own, rows)).toEqual(own.predictProba(rows));
+  }
+  const options = { lengths, labels, shares: true, among: new Set([1, 300, 900]), spread: 2 };
+  expect(await parallel.classify(own, batch, options)).toEqual(own.classify(batch, options));
+});
+
+const classifier = KnnClassifier.fit(exemplars, exemplars.labels, { k: 3 });
+
+test.each([
+  ['buildIndex', [few], 'k'],
+  ['fitClassifier', [exemplars, exemplars.labels], 'among'],
+  ['search', [index, few], 'spread'],
+  ['classify', [classifier, few], 'thread'],
+  ['predict', [classifier, few], 'shares'],
+  ['predictProba', [classifier, few], 'labels'],
+  ['evaluate', [classifier, exemplars, exemplars.labels], 'shares'],
+  ['tune', [exemplars, exemplars.labels], 'k'],
+  ['buildCorpus', [[]], 'jsonl'],
+])('%s rejects an option that is not its own', (name, args, option) =>
+  expect({ ...parallel }[name](...args, { [option]: 1 })).rejects.toMatchObject({
+    code: 'INVALID_OPTION',
+    message: expect.stringContaining(`no option "${option}"`),
+  }),
+);
+
+test('a call that is aborted while its rows are checked starts no worker', async () => {
+  await parallel.stopThreads();
+  let workers = 0;
+  const started = () => workers++;
+  process.on('worker', started);
+  const controller = new AbortController();
+  const call = parallel.search(index, exemplars, { signal: controller.signal });
+  controller.abort();
+  await expect(call).rejects.toMatchObject({ name: 'AbortError' });
+  await parallel.stopThreads();
+  await new Promise(setImmediate);
+  process.off('worker', started);
+  expect(workers).toBe(0);
 });

@@ -1,11 +1,10 @@
 // Building an index, searching it, and voting.
 
-import { type DefaultK, chooseDefaultK } from '../../classify/default-k.js';
+import type { DefaultK } from '../../classify/default-k.js';
 import { LabelledStore } from '../../classify/labelled-store.js';
 import type { EncodedLabels } from '../../classify/labels.js';
 import { type Outcome, type Request, allocateOutcome, predict } from '../../classify/predict.js';
 import type { VoteSettings } from '../../classify/vote-settings.js';
-import type { Voters, Weights } from '../../classify/vote.js';
 import type { Label, RowRange } from '../../core/types.js';
 import type { CheckedRows } from '../../frames/row-buffer.js';
 import { type BuildOptions, buildContents } from '../../search/build.js';
@@ -38,8 +37,13 @@ export function build(
 }
 
 /** For the index that was just built. */
-export function chooseK({ state }: BuildContext, voters: Voters, weights: Weights): DefaultK {
-  return chooseDefaultK(state.built!, voters, weights);
+export function chooseK(
+  { state }: BuildContext,
+  labels: EncodedLabels<Label>,
+  settings: VoteSettings,
+  defaultK: DefaultK,
+): DefaultK {
+  return new LabelledStore(state.built!, labels, settings, defaultK).updateDefaultK().defaultK!;
 }
 
 /** Opens an index in the caller's memory, or else an empty one whose bytes are still to be written. */
