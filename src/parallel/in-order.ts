@@ -24,20 +24,30 @@ export async function inOrder<R extends Runner, Batch, Result>({
   const iterator = batches[Symbol.iterator]();
   const waiting: Promise<void>[] = [];
   let used: Promise<void> = Promise.resolve();
-  let over = runners.length === 0;
+  let over = false;
   const halt = (): void => void (over = true);
-  const runNext = async (runner: R): Promise<void> => {
-    if (over) return;
-    let result: Promise<Result>;
-    try {
-      const next = iterator.next();
-      if (next.done) return halt();
-      result = run(runner, next.value);
-    } catch (error) {
-      result = Promise.reject(error);
-    }
+  const enqueue = (result: Promise<Result>): void => {
     used = used.then(() => result).then(use);
     waiting.push(used.catch(halt));
+    result.catch(halt);
+  };
+  // The batches are read one ahead, so that no runner queues for a turn only to find that none is left.
+  let next: Batch;
+  const readAhead = (): void => {
+    try {
+      const { done, value } = iterator.next();
+      if (done) halt();
+      else next = value;
+    } catch (error) {
+      halt();
+      enqueue(Promise.reject(error));
+    }
+  };
+  const runNext = async (runner: R): Promise<void> => {
+    if (over) return;
+    const result = run(runner, next);
+    enqueue(result);
+    readAhead();
     await result.catch(halt);
   };
   const work = async (runner: R): Promise<void> => {
@@ -47,7 +57,8 @@ export async function inOrder<R extends Runner, Batch, Result>({
     }
   };
   try {
-    // The first runner to find no batch left ends the wait: the others may be queueing behind another job.
+    readAhead();
+    // The first runner to finish ends the wait: the others may be queueing behind another job.
     if (!over) await Promise.race(runners.map(work));
     await used;
   } finally {

@@ -18,9 +18,10 @@ test('a short call waits for one batch of a tune on the same worker, not for all
   await parallel.stopThreads();
   let batches = 0;
   let short;
+  const checked = Posteriorgram.from(few);
   const onProgress = () => {
     batches++;
-    short ??= parallel.search(index, few, { threads: 1 }).then((found) => ({ found, after: batches }));
+    short ??= parallel.search(index, checked, { threads: 1 }).then((found) => ({ found, after: batches }));
   };
   await parallel.tune(exemplars, exemplars.labels, { ...tuning, onProgress });
   const { found, after } = await short;
