@@ -128,3 +128,13 @@ export function sampleRanges<R extends RowRange>(ranges: readonly R[], share: nu
   });
   return taken.length > 0 ? taken : ranges.slice(ranges.length >> 1, (ranges.length >> 1) + 1);
 }
+
+/** The ranges, cut into pieces of at most `most` items. */
+export function inPieces(ranges: readonly RowRange[], most: number): RowRange[] {
+  return ranges.flatMap(({ start, end }) =>
+    Array.from({ length: Math.ceil((end - start) / most) }, (_, i) => ({
+      start: start + i * most,
+      end: Math.min(end, start + (i + 1) * most),
+    })),
+  );
+}

@@ -22,7 +22,7 @@ export interface BuildOptions extends RowOptions {
   context?: Context;
   /** Bits a class in the finest key, 1 to 4. Default 2. */
   bits?: number;
-  /** The hashed modes search no smaller bucket. Default 500, or less where that would lose classes. */
+  /** The hashed modes search no smaller bucket. Default 500, unless that would lose classes. */
   minBucketSize?: number;
   /** The most rows in one WebAssembly memory. Default: as many as fit in 3 GiB. */
   partRows?: number;
@@ -75,7 +75,7 @@ export function buildContents(rows: CheckedRows, options: BuildOptions): Content
   const census = takeCensus(rows, bits, shard ? Infinity : minBucketSize, advance);
   const description = structuredClone({
     ...space,
-    minBucketSize: minBucketSize ?? (shard ? MAX_ROWS : census.minBucketSize),
+    minBucketSize: minBucketSize ?? Math.min(census.minBucketSize, MAX_ROWS),
     input,
     levels: census.levels,
     columns,

@@ -19,10 +19,12 @@ export interface Census extends Placement {
   minBucketSize: number;
 }
 
-/** The hashing paper's smallest bucket, which it used on half a million rows and more. */
-const USUAL_BUCKET = 500;
+/** The hashing paper's smallest bucket, and the rows from which it always serves. */
+const [USUAL_BUCKET, MANY_ROWS] = [500, 500_000];
+/** Smaller buckets save no time, and make a poor tree. */
+const LEAST_BUCKET = 64;
 /** The share of rows whose class may be left without a bucket. */
-const MOST_LOST = 0.002;
+const MOST_LOST = 0.005;
 
 /** An entry's length, in 32-bit fields. */
 const FIELDS = EntryStruct.bytes / 4;
@@ -82,9 +84,10 @@ function compareKeys(a: Uint8Array, b: Uint8Array): number {
 
 /**
  * The largest minimum size, up to the usual one, that leaves nearly every class a bucket of the finest keys. The rows
- * of one 1-bit key stand for a class. Tiny buckets make a poor tree, so there are at most about 1,000, or 16 a class.
+ * of one 1-bit key stand for a class. If that takes tiny buckets, none is kept, and the hashed modes search exactly.
  */
-function usualBucketSize(entries: Int32Array, bits: number, rows: number, dim: number): number {
+function usualBucketSize(entries: Int32Array, bits: number, rows: number): number {
+  if (rows >= MANY_ROWS) return USUAL_BUCKET;
   const largest = new Int32Array(entries.length / FIELDS);
   const classes: number[] = [];
   for (let entry = largest.length - 1; entry >= 0; entry--) {
@@ -98,7 +101,9 @@ function usualBucketSize(entries: Int32Array, bits: number, rows: number, dim: n
   const smallest = classes.find(
     (entry) => (lost += fieldOf(entries, entry, offsets.size)) > MOST_LOST * rows,
   )!;
-  return Math.min(USUAL_BUCKET, Math.max(largest[smallest], Math.ceil(rows / Math.max(1000, 16 * dim))));
+  return largest[smallest] < LEAST_BUCKET
+    ? Math.max(USUAL_BUCKET, rows + 1)
+    : Math.min(USUAL_BUCKET, largest[smallest]);
 }
 
 /** Without `askedSize`, the minimum size of a bucket is chosen from the keys. */
@@ -113,7 +118,7 @@ export function takeCensus(
     const buffer = new RowBuffer(workspace, rows.dim);
     const groups = new Int32Array(rowCount(rows));
     const entries = countKeys(workspace, buffer, rows, bits, groups, advance);
-    const minBucketSize = askedSize ?? usualBucketSize(entries, bits, groups.length, rows.dim);
+    const minBucketSize = askedSize ?? usualBucketSize(entries, bits, groups.length);
     const field = (entry: number, offset: number): number => fieldOf(entries, entry, offset);
     const groupOf = new Int32Array(entries.length / FIELDS);
     const parentGroup = (entry: number): number => groupOf[field(entry, offsets.parent)] ?? 0;

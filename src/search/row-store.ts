@@ -94,17 +94,20 @@ export class RowStore {
 
   /** All the rows that are there, rising. */
   heldRows(): Int32Array {
-    const rows = new Int32Array(this.size);
-    for (let row = 0, count = 0; count < rows.length; row++)
-      if (this.size === this.span || this.holds(row)) rows[count++] = row;
-    return rows;
+    const rows = new Int32Array(this.span);
+    for (let row = 0; row < rows.length; row++) rows[row] = row;
+    return this.toHeld(rows);
   }
 
   /** The rows that have these ids and are still there: rising, and distinct. */
   toRows(ids: Ids): Int32Array {
     const { firstId, span } = this;
-    const rows = toRows(ids, { firstId, size: span, total: this.description.shard?.total ?? span });
-    return this.open && this.size === span ? rows : rows.filter((row) => this.holds(row));
+    return this.toHeld(toRows(ids, { firstId, size: span, total: this.description.shard?.total ?? span }));
+  }
+
+  /** Those of `rows` that have not been removed. */
+  toHeld(rows: Int32Array): Int32Array {
+    return this.open && this.size === this.span ? rows : rows.filter((row) => this.holds(row));
   }
 
   /** Turns a result's rows into ids. */

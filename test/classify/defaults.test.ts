@@ -37,7 +37,12 @@ test.each(['single-level', 'multi-level'])('%s loses no class of blank-heavy row
   const [rows, queries] = [1, 2].map((seed) => labelled(5000, 32, 8, blankHeavy, seed));
   const classifier = KnnClassifier.fit(rows, rows.labels, { mode });
   expect(classifier.evaluate(queries, queries.labels).accuracy).toBeGreaterThan(0.99);
-  expect(classifier.index.minBucketSize).toBeLessThan(24);
+});
+
+test('buckets are kept as small as the classes need, while they still save time', () => {
+  const index = PosteriorIndex.build(labelled(40_000, 32, 8, blankHeavy, 1));
+  expect(index.minBucketSize).toBeLessThan(200);
+  expect(index.levels[1].buckets).toBeGreaterThan(27);
 });
 
 test('the default k follows the rows as they double, and shrinks for a few of them', () => {

@@ -72,7 +72,7 @@ test('info shows settings, buckets and rows scanned', () => {
     k: 1,
     classes: ['a', 'b'],
   });
-  expect(earshot('info model --queries rows.csv')).toMatch(/Buckets of 1\+[^]*Rows scanned/);
+  expect(earshot('info model --queries rows.csv')).toMatch(/Buckets of 500\+[^]*Rows scanned/);
 });
 
 test('an scp file finds archives beside itself', () => {

@@ -8,7 +8,7 @@ import {
   invalidOption,
 } from '../../core/options.js';
 import { counter } from '../../core/progress.js';
-import type { Label, Progress, RowRange } from '../../core/types.js';
+import type { Label, Progress } from '../../core/types.js';
 import { type Context, requireUtterances, toOffsets } from '../../frames/context.js';
 import { type Rows, argmax } from '../../frames/matrix.js';
 import {
@@ -28,6 +28,7 @@ import {
   type FoldOptions,
   type FoldUnit,
   type Folds,
+  inPieces,
   makeFolds,
   poolFolds,
   sampleRanges,
@@ -116,15 +117,6 @@ function listOf<T, U>(name: string, values: readonly T[], check: (value: T) => U
 
 function rising(values: number[]): number[] {
   return values.toSorted((a, b) => a - b);
-}
-
-function inPieces(ranges: readonly RowRange[], most: number): RowRange[] {
-  return ranges.flatMap(({ start, end }) =>
-    Array.from({ length: Math.ceil((end - start) / most) }, (_, i) => ({
-      start: start + i * most,
-      end: Math.min(end, start + (i + 1) * most),
-    })),
-  );
 }
 
 /** Decides which trials to run, and reads their results. Whoever drives it runs them, on any number of threads. */
