@@ -1,7 +1,7 @@
 // Posteriors together with the files that describe them, whole or as one shard.
 
 import { basename } from 'node:path';
-import { within } from '../core/errors.js';
+import { EarshotError, quote, within } from '../core/errors.js';
 import { type OptionTypes, checkOptions } from '../core/options.js';
 import type { Label, Matrix, RowRange, Shard, Utterance } from '../core/types.js';
 import { readClassNames } from '../formats/posteriors/label-table.js';
@@ -57,6 +57,18 @@ export function wholeUtterance(path: string, rows: number): Utterance {
   };
 }
 
+/** Words above the numbers are a header. Their count is checked against the batch later. */
+function loadLengths(path: string): number[] {
+  const values = Array.from(loadLabels(path), String);
+  const first = values.findIndex((value) => /^-?\d/.test(value));
+  return values.slice(Math.max(0, first)).map((value) => {
+    if (/^\d+$/.test(value)) return Number(value);
+    throw new EarshotError(
+      `${displayName(path)}: ${quote(value)} is no count of frames; give a whole number for each item of the batch`,
+    );
+  });
+}
+
 /** The rows that a shard takes, and its utterances, counted from its first row. */
 function cutShard(shard: Shard, rows: number, all?: Utterance[]): RowRange & { utterances?: Utterance[] } {
   if (!all) return shardRange(shard, rows);
@@ -73,7 +85,7 @@ export function loadRows(
 ): FileRows {
   if (index) refuseUnused(options, ['dim', 'frameShift'], 'on a model that is already built');
   const { shard, input, transpose, keepUniform, frameShift, dim = index?.dim } = options;
-  const lengths = options.lengths === undefined ? undefined : Array.from(loadLabels(options.lengths), Number);
+  const lengths = options.lengths === undefined ? undefined : loadLengths(options.lengths);
   // Padding is cut as the file is read, unless the array must be turned first.
   const read = (only?: RowRange): Matrix =>
     loadMatrix(path, {

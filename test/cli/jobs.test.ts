@@ -126,9 +126,10 @@ test('a padded or turned batch gives what its real frames give, whole or in shar
   write('padded.npy', writeNpy(padded, [3, frames, dim]));
   write('turned.npy', writeNpy(turned, [3, dim, frames]));
   write('padded-labels.npy', writeNpy(labels, [3, frames]));
-  write('lengths.txt', lengths.join('\n'));
+  write('lengths.txt', ['length', ...lengths].join('\n'));
   earshot('index padded.npy --lengths lengths.txt --labels padded-labels.npy -k 1 -o batch');
   const expected = earshot('search batch real.npy -k 2');
+  expectFailure('search batch padded.npy --lengths labels.txt', /labels.txt: "a" is no count of frames/);
   expectFailure('search batch padded.npy', /padded.npy: row 19 .*--lengths/);
   for (const input of ['padded.npy --lengths lengths.txt', 'turned.npy --lengths lengths.txt --transpose']) {
     expect(earshot(`search batch ${input} -k 2`)).toBe(expected);

@@ -120,7 +120,10 @@ describe.runIf(process.platform === 'linux')('under ulimit -v 8000000', () => {
     const expected = earshot(['search', 'model', queries, '-k', '1', '--threads', '1']);
     for (const threads of [1, 4, 64]) {
       const { stdout, stderr } = limited(`search model "${queries}" -k 1 --threads ${threads}`);
-      expect({ stderr, same: stdout === expected }).toEqual({ stderr: '', same: true });
+      expect({ stderr, same: stdout === expected }).toEqual({
+        stderr: expect.stringMatching(/^Read the .*\n$/),
+        same: true,
+      });
     }
   });
 
