@@ -62,7 +62,7 @@ function loadLengths(path: string): number[] {
   const values = Array.from(loadLabels(path), String);
   const first = values.findIndex((value) => /^-?\d/.test(value));
   return values.slice(Math.max(0, first)).map((value) => {
-    if (/^\d+$/.test(value)) return Number(value);
+    if (/^\d/.test(value) && Number.isInteger(Number(value))) return Number(value);
     throw new EarshotError(
       `${displayName(path)}: ${quote(value)} is no count of frames; give a whole number for each item of the batch`,
     );

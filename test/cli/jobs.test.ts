@@ -126,7 +126,7 @@ test('a padded or turned batch gives what its real frames give, whole or in shar
   write('padded.npy', writeNpy(padded, [3, frames, dim]));
   write('turned.npy', writeNpy(turned, [3, dim, frames]));
   write('padded-labels.npy', writeNpy(labels, [3, frames]));
-  write('lengths.txt', ['length', ...lengths].join('\n'));
+  write('lengths.txt', ['length', ...lengths.map((length) => length.toExponential(2))].join('\n'));
   earshot('index padded.npy --lengths lengths.txt --labels padded-labels.npy -k 1 -o batch');
   const expected = earshot('search batch real.npy -k 2');
   expectFailure('search batch padded.npy --lengths labels.txt', /labels.txt: "a" is no count of frames/);
