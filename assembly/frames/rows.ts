@@ -4,8 +4,9 @@
 import { Span } from '../span';
 import { firstLanes, floatSum, greatest } from '../lanes';
 
-const PROBABILITIES = 0;
-const LOGITS = 2;
+export const PROBABILITIES = 0;
+export const LOG_PROBABILITIES = 1;
+export const LOGITS = 2;
 
 /**
  * Unit rows are stored times 2^20, and values under 2^-60 of the row's length become 0. Any two

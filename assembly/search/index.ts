@@ -14,7 +14,16 @@ export { keyBytes, nearestKey, packKeys } from './keys';
 export { localityKeys } from './peaks';
 export { SPLIT_BYTES, childOf, emitNodes, forceNode, join, startPlan } from './plan';
 export { hashBuckets, route } from './route';
-export { UNIT, firstInvalidRow, firstUniformRow, takeRoots, toProbabilities } from '../frames/rows';
+export {
+  UNIT,
+  LOGITS,
+  LOG_PROBABILITIES,
+  PROBABILITIES,
+  firstInvalidRow,
+  firstUniformRow,
+  takeRoots,
+  toProbabilities,
+} from '../frames/rows';
 export { QUERY_BYTES, searchExhaustive, searchPruned } from './search';
 export { SAMPLE } from './split';
 export { listSlots } from './top-k';

@@ -1,11 +1,16 @@
 // Carries rows into a workspace, a chunk at a time, as probabilities.
 
 import type { Input, Matrix } from '../core/types.js';
-import type { PosteriorWorkspace } from '../wasm/search.js';
+import { LOGITS, LOG_PROBABILITIES, PROBABILITIES, type PosteriorWorkspace } from '../wasm/search.js';
 import type { Pointer } from '../wasm/workspace.js';
 
-/** In the order of the kernels' codes. */
-export const INPUTS: readonly Input[] = ['probabilities', 'log-probabilities', 'logits'];
+/** The kernels' code for each kind of values. */
+export const INPUT_CODES: Record<Input, number> = {
+  probabilities: PROBABILITIES,
+  'log-probabilities': LOG_PROBABILITIES,
+  logits: LOGITS,
+};
+export const INPUTS = Object.keys(INPUT_CODES) as readonly Input[];
 
 export const METRICS = ['cosine', 'hellinger'] as const;
 export type SearchMetric = (typeof METRICS)[number];
@@ -46,7 +51,7 @@ export class RowBuffer {
   load({ data, dim, input }: CheckedRows, start: number, count: number, order?: Int32Array): void {
     const { kernels } = this.workspace;
     this.copy(data, start, count, order);
-    if (input !== 'probabilities') kernels.toProbabilities(this.pointer, count, dim, INPUTS.indexOf(input));
+    if (input !== 'probabilities') kernels.toProbabilities(this.pointer, count, dim, INPUT_CODES[input]);
     if (this.metric === 'hellinger') kernels.takeRoots(this.pointer, count * dim);
   }
 

@@ -5,7 +5,7 @@ import { option } from '../core/options.js';
 import type { Input, Matrix } from '../core/types.js';
 import { posteriorModule } from '../wasm/search.js';
 import { rowCount } from './matrix.js';
-import { INPUTS, RowBuffer } from './row-buffer.js';
+import { INPUT_CODES, RowBuffer } from './row-buffer.js';
 
 /** No network gives this many equal values in whole rows by chance. */
 const PADDING_VALUES = 8;
@@ -104,7 +104,7 @@ export function* checkValues(matrix: Matrix, input: Input, checks: ValueChecks):
     for (let start = 0, due = STEP_VALUES; start < rows; start += buffer.capacity) {
       const count = Math.min(buffer.capacity, rows - start);
       buffer.copy(data, start, count);
-      const valid = firstInvalidRow(buffer.pointer, count, dim, INPUTS.indexOf(input));
+      const valid = firstInvalidRow(buffer.pointer, count, dim, INPUT_CODES[input]);
       for (
         let row = 0;
         !keepUniform && (row = firstUniformRow(buffer.pointer, row, valid, dim)) < valid;
