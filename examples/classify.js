@@ -10,7 +10,7 @@ const [exemplars, queries] = ['exemplars', 'queries'].map((name) => {
   return { rows, labels: loadLabels(path, rows) };
 });
 
-// The default of 500 suits half a million rows. Here it would drop most phones from the paper's two modes.
+// By default so few rows get no buckets, and the hashed modes would search exactly.
 const classifier = KnnClassifier.fit(exemplars.rows, exemplars.labels, { minBucketSize: 25 });
 console.log(
   `Indexed ${exemplars.labels.length} frames. Classifying ${queries.labels.length} of other speakers.\n`,
