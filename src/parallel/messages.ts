@@ -44,7 +44,7 @@ export function buffersIn(value: unknown, depth = 3): ArrayBuffer[] {
   return searched ? [...new Set(Object.values(value).flatMap((inner) => buffersIn(inner, depth - 1)))] : [];
 }
 
-/** Undefined in a browser. Reached this way, it is hidden from bundlers. */
+/** @internal Undefined in a browser. Reached this way, it is hidden from bundlers. */
 export function nodeThreads(): typeof import('node:worker_threads') | undefined {
   return globalThis.process?.getBuiltinModule?.('node:worker_threads');
 }

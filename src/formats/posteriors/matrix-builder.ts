@@ -8,7 +8,7 @@ import { concatenate } from '../../core/byte-reader.js';
 const BLOCK = 2 ** 20;
 
 export interface RowChoice {
-  /** @internal Reads only these rows. The matrix still has all the utterances, and `totalRows`. */
+  /** Reads only these rows. The matrix still has all the utterances, and `totalRows`. */
   only?: RowRange;
 }
 
