@@ -47,10 +47,14 @@ export type {
   Piece,
   Progress,
   Quantized,
+  Recording,
   RowRange,
   Segment,
   TimedText,
+  Transcript,
+  TranscriptSegment,
   Utterance,
+  Word,
 } from './core/types.js';
 
 export { type BleuOptions, type BleuScore, bleu } from './metrics/bleu.js';

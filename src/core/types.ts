@@ -87,17 +87,44 @@ export interface Lattice {
   arcs: { from: number; to: number; word: string; score: number }[];
 }
 
-/** One entry of a transcript file. */
-export interface Piece extends TimedText {
-  /** The recording or talk, and its channel. */
-  document?: string;
+export interface Word extends TimedText {
+  /** From 0 to 1. */
+  confidence?: number;
+  speaker?: string;
   channel?: string;
-  /** The utterance. */
+}
+
+/** A line, an utterance or a cue. Its `text` holds only what was said: no markup, speaker label or id. */
+export interface TranscriptSegment extends Word {
   id?: string;
+  /** The words of `text` in order, where their own times or confidences are known. */
+  words?: Word[];
   /** Which reference, from 0, in a file that holds several. */
   reference?: number;
   /** The n best texts, best first. */
   alternatives?: string[];
   /** Until it is decoded, `text` is empty. */
   lattice?: Lattice;
+}
+
+export interface Recording {
+  /** Absent where the file names no recordings. */
+  id?: string;
+  segments: TranscriptSegment[];
+}
+
+/** What was said, with whatever ids, times, speakers and confidences are known. Each step hands on what it did not change. */
+export interface Transcript {
+  recordings: Recording[];
+  /** Of one that was read from a file: the file's name, its format, and what was found in it, in words. */
+  name?: string;
+  format?: string;
+  source?: string;
+  /** Whether the caller named the format, so that no other reading of the file is to be considered. */
+  formatGiven?: boolean;
+}
+
+/** One entry of a transcript file as it streams past: a segment and its recording. In a CTM, each is a word. */
+export interface Piece extends TranscriptSegment {
+  document?: string;
 }

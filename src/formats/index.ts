@@ -15,4 +15,9 @@ export { type SegmentFileOptions, writeSegments } from './segments/write.js';
 export { type SegmentOptions, readSegments } from './segments/read.js';
 export { readUtterances } from './posteriors/utterance-table.js';
 export { readLines } from './lines.js';
-export { type TranscriptFormat, type TranscriptOptions, readTranscript } from './transcripts/read.js';
+export {
+  type TranscriptFormat,
+  type TranscriptOptions,
+  parseTranscript,
+  readTranscript,
+} from './transcripts/read.js';

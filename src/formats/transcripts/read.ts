@@ -1,7 +1,8 @@
 // Reads a transcript in any supported format, a piece at a time.
 
 import { checkChoice, checkOptions } from '../../core/options.js';
-import type { Piece } from '../../core/types.js';
+import type { Piece, Transcript } from '../../core/types.js';
+import { fromPieces } from '../../transcripts/transcript.js';
 import type { Bytes } from '../../core/byte-reader.js';
 import { looksLikeCtm, readCtm } from './ctm.js';
 import { looksLikeKaldiText, readKaldiText } from './kaldi-transcript.js';
@@ -95,4 +96,13 @@ export function* readTranscript(input: Bytes, options: TranscriptOptions = {}): 
     }[format](lines);
   else if (sample.some((line) => WHISPER_TSV_HEADER.test(line))) yield* readWhisperTsv(lines);
   else yield* readWhisperJson([...lines].join('\n'), options.byWord ?? false);
+}
+
+/** A whole file of any supported format. Lattices are left to be decoded. */
+export function parseTranscript(
+  input: Bytes,
+  options: Pick<TranscriptOptions, 'format' | 'name'> = {},
+): Transcript {
+  const { name, format } = checkOptions(options, { format: 'string', name: 'string' });
+  return { ...fromPieces(readTranscript(input, options)), name, format, formatGiven: format !== undefined };
 }
