@@ -99,6 +99,8 @@ export interface TranscriptSegment extends Word {
   id?: string;
   /** The words of `text` in order, where their own times or confidences are known. */
   words?: Word[];
+  /** A stretch that a reference leaves out of scoring, with whatever was recognised in it. Its `text` is empty. */
+  ignored?: boolean;
   /** Which reference, from 0, in a file that holds several. */
   reference?: number;
   /** The n best texts, best first. */

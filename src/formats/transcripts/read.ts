@@ -35,6 +35,8 @@ export interface TranscriptOptions {
   name?: string;
   /** Gives single words where Whisper's JSON has their times. */
   byWord?: boolean;
+  /** Which text to take from a manifest that holds both a reference and a prediction. */
+  role?: 'reference' | 'hypothesis';
 }
 
 const SAMPLE_LINES = 50;
@@ -66,7 +68,7 @@ function detect(lines: string[], name = ''): TranscriptFormat {
 }
 
 export function* readTranscript(input: Bytes, options: TranscriptOptions = {}): Generator<Piece, void> {
-  checkOptions(options, { format: 'string', name: 'string', byWord: 'boolean' });
+  checkOptions(options, { format: 'string', name: 'string', byWord: 'boolean', role: 'string' });
   const blocks = readLineBlocks(input);
   let head: string[] = [];
   for (let next; head.length < SAMPLE_LINES && !(next = blocks.next()).done;) head = head.concat(next.value);
@@ -101,8 +103,8 @@ export function* readTranscript(input: Bytes, options: TranscriptOptions = {}): 
 /** A whole file of any supported format. Lattices are left to be decoded. */
 export function parseTranscript(
   input: Bytes,
-  options: Pick<TranscriptOptions, 'format' | 'name'> = {},
+  options: Pick<TranscriptOptions, 'format' | 'name' | 'role'> = {},
 ): Transcript {
-  const { name, format } = checkOptions(options, { format: 'string', name: 'string' });
+  const { name, format } = checkOptions(options, { format: 'string', name: 'string', role: 'string' });
   return { ...fromPieces(readTranscript(input, options)), name, format, formatGiven: format !== undefined };
 }
