@@ -125,8 +125,9 @@ export function batchUtterances(items: number, frames: number, lengths?: Lengths
 
 /** A batch as utterances, without its padding. With `lengths`, any other matrix is a batch of equal items. */
 export function unbatch(matrix: Matrix, lengths?: Lengths): Matrix {
-  const { dims, ...plain } = matrix;
-  if (dims?.length !== 3 && !lengths) return plain;
+  const { dims } = matrix;
+  if (dims?.length !== 3 && !lengths) return matrix;
+  const plain = { ...matrix, dims: undefined };
   const items = dims?.length === 3 ? dims[0] : lengths!.length;
   const frames = rowCount(matrix) / items || 0;
   if (!Number.isInteger(frames)) {

@@ -122,3 +122,8 @@ export function streamFile<T>(path: string, read: (source: ByteSource) => Iterab
   }
   return withinEach(displayName(path), results());
 }
+
+/** For a fault that may lie in a matrix or in its labels. */
+export function namesOf(path: string, labels?: string): string {
+  return labels && labels !== path ? `${displayName(path)} with ${displayName(labels)}` : displayName(path);
+}

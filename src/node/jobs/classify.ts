@@ -8,7 +8,7 @@ import { type NpyValues, writeNpy } from '../../formats/posteriors/npy.js';
 import { confusionTable, inPieces, predictionTable, probabilityTable } from '../../formats/results/tables.js';
 import { labelRuns, shiftRanges } from '../../frames/segments.js';
 import { threadsForSearch } from '../../parallel/thread-count.js';
-import { displayName } from '../input.js';
+import { displayName, namesOf } from '../input.js';
 import { loadClassifier, withModel } from '../models.js';
 import { checkOutputs } from '../output.js';
 import { type FileRows, filesBeside, loadRows } from '../posteriorgram.js';
@@ -141,7 +141,7 @@ export function classify(model: string, path: string, options: ClassifyJobOption
         shares: Boolean(probabilities),
         onProgress: stage(options, 'Classifying'),
       };
-      const { predictions, shares, evaluation } = await within(displayName(path), async () =>
+      const { predictions, shares, evaluation } = await within(namesOf(path, labels), async () =>
         threads > 1
           ? (await import('../../parallel/search.js')).classify(classifier, rows, { ...settings, threads })
           : classifier.classify(rows, settings),

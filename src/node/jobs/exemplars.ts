@@ -10,7 +10,7 @@ import { threadsForTuning } from '../../parallel/thread-count.js';
 import { MAX_ROWS } from '../../search/description.js';
 import { PosteriorIndex } from '../../search/posterior-index.js';
 import { outsideJob } from '../file-use.js';
-import { displayName } from '../input.js';
+import { displayName, namesOf } from '../input.js';
 import { loadModel, saveModel, withModel } from '../models.js';
 import {
   POSTERIOR_FILE_OPTIONS,
@@ -78,7 +78,7 @@ export function index(path: string, options: IndexJobOptions): Promise<ModelDesc
       exemplarShard: job && { ...shard, firstId, total, job },
       onProgress: stage(options, 'Indexing'),
     };
-    const built = within(displayName(path), () =>
+    const built = within(namesOf(path, labels), () =>
       known ? KnnClassifier.fit(rows, known, settings) : PosteriorIndex.build(rows, settings),
     );
     return withModel(built, async (model) => {
@@ -99,7 +99,7 @@ export function tune(path: string, options: TuneJobOptions): Promise<TuningRepor
       ...pickOptions<TuneSettings>(options, TUNING),
       onProgress: stage(options, 'Tuning'),
     };
-    const { classifier, ...report } = await within(displayName(path), async () =>
+    const { classifier, ...report } = await within(namesOf(path, options.labels), async () =>
       threadsForTuning(labels.length, options.threads) > 1
         ? (await import('../../parallel/tune.js')).tune(rows, labels, {
             ...settings,
