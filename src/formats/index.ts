@@ -21,3 +21,4 @@ export {
   parseTranscript,
   readTranscript,
 } from './transcripts/read.js';
+export { type WrittenFormat, transcriptFormatOf, writeTranscript } from './transcripts/write.js';

@@ -1,0 +1,64 @@
+// Writes SRT and WebVTT.
+
+import type { TranscriptSegment, Word } from '../../core/types.js';
+import { type Timed, oneLine, timedSegments, timedWords } from './write-times.js';
+
+/** A longer segment is no cue but, say, a whole CTM. It is cut up if its words have times. */
+const LONGEST_SEGMENT = 30;
+/** Of the cues that it is cut into: two lines of 42 characters, their seconds, and the pause that ends one. */
+const CUE = { characters: 84, seconds: 7, pause: 1 };
+
+function cuesOf(segment: Timed<TranscriptSegment>): Timed<Word>[] {
+  if (segment.end - segment.start <= LONGEST_SEGMENT || !segment.words?.length) return [segment];
+  const cues: Timed<Word>[] = [];
+  for (const word of timedWords(segment)) {
+    const cue = cues.at(-1);
+    if (
+      cue &&
+      cue.speaker === word.speaker &&
+      cue.text.length + word.text.length < CUE.characters &&
+      word.end - cue.start <= CUE.seconds &&
+      word.start - cue.end < CUE.pause &&
+      !/\p{Sentence_Terminal}$/u.test(cue.text)
+    ) {
+      cue.text += ` ${word.text}`;
+      cue.end = Math.max(cue.end, word.end);
+    } else cues.push(word);
+  }
+  return cues;
+}
+
+function clock(seconds: number, separator: string): string {
+  const ms = Math.round(1000 * seconds);
+  const pad = (value: number, digits = 2): string => String(Math.floor(value)).padStart(digits, '0');
+  return `${pad(ms / 3.6e6)}:${pad((ms / 6e4) % 60)}:${pad((ms / 1000) % 60)}${separator}${pad(ms % 1000, 3)}`;
+}
+
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
+
+function escaped(text: string, pattern: RegExp): string {
+  return oneLine(text).replace(pattern, (char) => ENTITIES[char] ?? `&#${char.codePointAt(0)};`);
+}
+
+/** Some players of SRT show an entity as it stands, so only what would be taken for markup becomes one. */
+const SRT_MARKUP = /&(?=#?\w+;)|<(?=\/?(?:[biuvc]|font|ruby|rt|lang)\b|[\d:.]+>)|(?<=-)>|\{(?=\\)/gi;
+const VTT_MARKUP = /[&<>]|\{(?=\\)/g;
+
+export function writeSrt(segments: readonly TranscriptSegment[]): string[] {
+  return timedSegments(segments, 'SRT')
+    .flatMap(cuesOf)
+    .map(
+      ({ start, end, text }, at) =>
+        `${at + 1}\n${clock(start, ',')} --> ${clock(end, ',')}\n${escaped(text, SRT_MARKUP)}\n\n`,
+    );
+}
+
+export function writeVtt(segments: readonly TranscriptSegment[]): string[] {
+  const cues = timedSegments(segments, 'WebVTT')
+    .flatMap(cuesOf)
+    .map(({ start, end, text, speaker }) => {
+      const voice = speaker ? `<v ${escaped(speaker, VTT_MARKUP)}>` : '';
+      return `${clock(start, '.')} --> ${clock(end, '.')}\n${voice}${escaped(text, VTT_MARKUP)}\n\n`;
+    });
+  return ['WEBVTT\n\n', ...cues];
+}
