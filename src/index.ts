@@ -66,6 +66,9 @@ export {
   bootstrap,
 } from './metrics/bootstrap.js';
 export { type ChrfOptions, type ChrfScore, chrf } from './metrics/chrf.js';
+export type { F1Score } from './metrics/f1.js';
+export { type KeywordOptions, type KeywordScore, keywords } from './metrics/keywords.js';
+export { type PunctuationScore, punctuation } from './metrics/punctuation.js';
 export type { ScoreInput } from './metrics/statistics.js';
 export { type TerOptions, type TerScore, ter } from './metrics/ter.js';
 export {
@@ -77,6 +80,7 @@ export {
   wer,
 } from './metrics/wer.js';
 export { type Edit, type SequencePair, align, editDistance } from './text/edit-distance.js';
+export { type Normalizer, normalize } from './text/normalize.js';
 export type { References } from './text/references.js';
 export type { Unit } from './text/words.js';
 export {

@@ -12,7 +12,15 @@ import {
   signatureOf,
   sumRows,
 } from './statistics.js';
-import { TOKENIZERS, type Tokenizer, tokenizerScheme, unescapeSgml } from './tokenizers.js';
+import {
+  SCRIPT_OPTIONS,
+  type ScriptOptions,
+  TOKENIZERS,
+  type Tokenizer,
+  chooseTokenizer,
+  tokenizerScheme,
+  unescapeSgml,
+} from './tokenizers.js';
 
 const ORDERS = 4;
 /** A line's counts: both lengths, the matches of each order, and the n-grams of each order. */
@@ -20,9 +28,9 @@ const [MATCHES, TOTALS, WIDTH] = [2, 6, 10];
 
 export const SMOOTHINGS = ['exp', 'none', 'floor', 'add-k'] as const;
 
-export interface BleuOptions {
+export interface BleuOptions extends ScriptOptions {
   lowercase?: boolean;
-  /** Default '13a'. */
+  /** Default '13a', or 'zh' or 'char' for text without spaces. */
   tokenize?: Tokenizer;
   /** What stands in for no matches of an order. Default 'exp'. */
   smooth?: (typeof SMOOTHINGS)[number];
@@ -32,6 +40,7 @@ export interface BleuOptions {
 
 export const BLEU_OPTIONS: OptionTypes<ScoreInput & BleuOptions> = {
   ...SCORE_OPTIONS,
+  ...SCRIPT_OPTIONS,
   lowercase: 'boolean',
   tokenize: 'string',
   smooth: 'string',
@@ -76,7 +85,11 @@ function scoreSums(sums: Float64Array, options: BleuOptions): Omit<BleuScore, 's
 
 export function bleuStatistics(input: ScoreInput & BleuOptions): Statistics & { signature: string } {
   const { references, hypothesis } = checkInput(input, BLEU_OPTIONS);
-  const tokenize = checkChoice('tokenize', input.tokenize ?? '13a', TOKENIZERS);
+  const tokenize = checkChoice(
+    'tokenize',
+    input.tokenize ?? chooseTokenizer(references[0], input),
+    TOKENIZERS,
+  );
   const smooth = checkChoice('smooth', input.smooth ?? 'exp', SMOOTHINGS);
   const prepare = (line: string): string => {
     const cased = input.lowercase ? line.toLowerCase() : line;

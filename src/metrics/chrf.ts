@@ -1,6 +1,7 @@
 // chrF2 (Popović 2015), equal to sacreBLEU's: character n-grams to order 6, without white space.
+// chrF++ (Popović 2017) adds word n-grams to order 2.
 
-import type { OptionTypes } from '../core/options.js';
+import { type OptionTypes, checkInteger } from '../core/options.js';
 import { Lexicon } from '../text/lexicon.js';
 import { textModule } from '../wasm/text.js';
 import { countMatches, lineLengths } from './ngrams.js';
@@ -15,16 +16,29 @@ import {
 import { tokenizerScheme } from './tokenizers.js';
 
 const ORDERS = 6;
-/** For each order: the hypothesis' n-grams, the reference's, and the matches. */
-const WIDTH = 18;
 /** Recall weighs β² = 4 times as much as precision. */
 const RECALL_WEIGHT = 4;
 
+const MARK = '[!-/:-@[-`{-~]';
+/** Python's white space. */
+const SPACES = '\\p{White_Space}\\x1c-\\x1f';
+/** An ASCII mark that ends a word, or else one that starts it. */
+const OUTER_MARK = /* @__PURE__ */ new RegExp(
+  `${MARK}(?![^${SPACES}])|(?<![^${SPACES}])${MARK}(?![^${SPACES}]*${MARK}(?![^${SPACES}]))`,
+  'gu',
+);
+
 export interface ChrfOptions {
+  /** The longest word n-grams. Default 0; 2 gives chrF++. */
+  wordOrder?: number;
   lowercase?: boolean;
 }
 
-export const CHRF_OPTIONS: OptionTypes<ScoreInput & ChrfOptions> = { ...SCORE_OPTIONS, lowercase: 'boolean' };
+export const CHRF_OPTIONS: OptionTypes<ScoreInput & ChrfOptions> = {
+  ...SCORE_OPTIONS,
+  lowercase: 'boolean',
+  wordOrder: 'number',
+};
 
 export interface ChrfScore {
   /** 0 to 100. */
@@ -32,9 +46,10 @@ export interface ChrfScore {
   signature: string;
 }
 
+/** For each order of characters, then of words: the hypothesis' n-grams, the reference's, and the matches. */
 function scoreSums(sums: Float64Array): number {
   let [precision, recall, orders] = [0, 0, 0];
-  for (let at = 0; at < WIDTH; at += 3) {
+  for (let at = 0; at < sums.length; at += 3) {
     if (sums[at] === 0 || sums[at + 1] === 0) continue;
     precision += sums[at + 2] / sums[at];
     recall += sums[at + 2] / sums[at + 1];
@@ -47,31 +62,47 @@ function scoreSums(sums: Float64Array): number {
 
 export function chrfStatistics(input: ScoreInput & ChrfOptions): Statistics & { signature: string } {
   const { references, hypothesis } = checkInput(input, CHRF_OPTIONS);
-  const rows = new Float64Array(hypothesis.length * WIDTH);
+  const wordOrder = checkInteger('wordOrder', input.wordOrder ?? 0, 0, ORDERS);
+  const width = 3 * (ORDERS + wordOrder);
+  const rows = new Float64Array(hypothesis.length * width);
+  const texts = [hypothesis, ...references].map((lines) =>
+    input.lowercase ? lines.map((line) => line.toLowerCase()) : lines,
+  );
   textModule().borrow((workspace) => {
     const lexicon = new Lexicon(workspace);
-    const [own, ...others] = [hypothesis, ...references].map((lines) =>
-      lexicon.encode(
-        input.lowercase ? lines.map((line) => line.toLowerCase()) : lines,
-        tokenizerScheme('char'),
-      ),
-    );
-    const lengths = lineLengths(workspace, own);
-    const best = new Float64Array(lengths.length).fill(-1);
-    const row = new Float64Array(WIDTH);
+    const levels = [
+      { orders: ORDERS, sides: texts.map((lines) => lexicon.encode(lines, tokenizerScheme('char'))) },
+    ];
+    if (wordOrder > 0) {
+      const split = texts.map((lines) => lines.map((line) => line.replace(OUTER_MARK, ' $& ')));
+      levels.push({
+        orders: wordOrder,
+        sides: split.map((lines) => lexicon.encode(lines, tokenizerScheme('none'))),
+      });
+    }
+    const best = new Float64Array(hypothesis.length).fill(-1);
+    const row = new Float64Array(width);
     // Each line counts against the one reference that scores it best.
-    for (const other of others) {
-      const matches = countMatches(workspace, own, [other], ORDERS);
-      lineLengths(workspace, other).forEach((length, line) => {
-        for (let order = 0; order < ORDERS; order++) {
-          row[3 * order] = length > order ? Math.max(0, lengths[line] - order) : 0;
-          row[3 * order + 1] = Math.max(0, length - order);
-          row[3 * order + 2] = matches[line * ORDERS + order];
+    for (let r = 1; r < texts.length; r++) {
+      const counts = levels.map(({ orders, sides }) => ({
+        orders,
+        matches: countMatches(workspace, sides[0], [sides[r]], orders),
+        own: lineLengths(workspace, sides[0]),
+        other: lineLengths(workspace, sides[r]),
+      }));
+      for (let line = 0; line < best.length; line++) {
+        let at = 0;
+        for (const { orders, matches, own, other } of counts) {
+          for (let order = 0; order < orders; order++) {
+            row[at++] = other[line] > order ? Math.max(0, own[line] - order) : 0;
+            row[at++] = Math.max(0, other[line] - order);
+            row[at++] = matches[line * orders + order];
+          }
         }
         const score = scoreSums(row);
-        if (score > best[line]) rows.set(row, line * WIDTH);
+        if (score > best[line]) rows.set(row, line * width);
         best[line] = Math.max(best[line], score);
-      });
+      }
     }
   });
   const signature = signatureOf({
@@ -79,10 +110,10 @@ export function chrfStatistics(input: ScoreInput & ChrfOptions): Statistics & { 
     case: input.lowercase ? 'lc' : 'mixed',
     eff: true,
     nc: ORDERS,
-    nw: 0,
+    nw: wordOrder,
     space: false,
   });
-  return { rows, width: WIDTH, score: scoreSums, signature };
+  return { rows, width, score: scoreSums, signature };
 }
 
 export function chrf(input: ScoreInput & ChrfOptions): ChrfScore {

@@ -1,7 +1,7 @@
-import { type Encoded, lineStarts } from '../text/lexicon.js';
+import { type Encoded, type Split, lineStarts } from '../text/lexicon.js';
 import { NgramScratchStruct, type TextWorkspace } from '../wasm/text.js';
 
-export function lineLengths(workspace: TextWorkspace, text: Encoded): Int32Array {
+export function lineLengths(workspace: TextWorkspace, text: Split): Int32Array {
   const starts = lineStarts(workspace, text);
   for (let line = 0; line < text.lineCount; line++) starts[line] = starts[line + 1] - starts[line];
   return starts.subarray(0, -1);

@@ -1,8 +1,11 @@
 // Translation edit rate, equal to sacreBLEU's.
 
+import { formatCount } from '../core/errors.js';
 import { type OptionTypes, invalidOption, option } from '../core/options.js';
 import { Lexicon, splitAgain, splitLines } from '../text/lexicon.js';
 import { LINES_A_CALL } from '../text/pairs.js';
+import { type References, checkReferences } from '../text/references.js';
+import { mixedWords } from '../text/words.js';
 import type { Ref } from '../wasm/struct.js';
 import { BeamStruct, ShifterStruct, type TextWorkspace, textModule } from '../wasm/text.js';
 import type { Pointer } from '../wasm/workspace.js';
@@ -15,9 +18,20 @@ import {
   signatureOf,
   sumRows,
 } from './statistics.js';
-import { type TercomOptions, tercomScheme, unescapeSgml } from './tokenizers.js';
+import {
+  SCRIPT_OPTIONS,
+  type ScriptOptions,
+  type TercomOptions,
+  takesCharacters,
+  tercomScheme,
+  unescapeSgml,
+} from './tokenizers.js';
 
-export interface TerOptions extends TercomOptions {
+/** Past this many words in a line, sacreBLEU's beam loses the alignment. docs/scores.md has the measurements. */
+const LONGEST_LINE = 500;
+
+/** For text without spaces, `normalized` and `asianSupport` are true by default. */
+export interface TerOptions extends TercomOptions, ScriptOptions {
   /** As in BLEU and chrF, but true by default. */
   lowercase?: boolean;
   /** sacreBLEU's name for `lowercase: false`. */
@@ -26,6 +40,7 @@ export interface TerOptions extends TercomOptions {
 
 export const TER_OPTIONS: OptionTypes<ScoreInput & TerOptions> = {
   ...SCORE_OPTIONS,
+  ...SCRIPT_OPTIONS,
   lowercase: 'boolean',
   caseSensitive: 'boolean',
   normalized: 'boolean',
@@ -80,10 +95,12 @@ export function terStatistics(input: ScoreInput & TerOptions): Statistics & { si
     throw invalidOption(
       `${option('lowercase', caseSensitive)} contradicts ${option('caseSensitive', caseSensitive)}; give one`,
     );
-  const scheme = tercomScheme(input);
+  const unspaced = input.normalized !== false && takesCharacters(references[0], input);
+  const [normalized, asianSupport] = [input.normalized ?? unspaced, input.asianSupport ?? unspaced];
+  const scheme = tercomScheme({ normalized, asianSupport, noPunct: input.noPunct });
   const prepare = (line: string): string => {
     const cased = caseSensitive ? line : line.toLowerCase();
-    return input.normalized ? unescapeSgml(cased, '\n-') : cased;
+    return normalized ? unescapeSgml(cased, '\n-') : cased;
   };
   const lines = hypothesis.length;
   const rows = new Float64Array(2 * lines);
@@ -94,7 +111,7 @@ export function terStatistics(input: ScoreInput & TerOptions): Statistics & { si
     for (const reference of references) {
       const split = splitLines(workspace, reference.map(prepare), scheme);
       // sacreBLEU tokenises references twice, which splits the 's from "it's." there and not in the hypothesis.
-      const other = lexicon.number(input.normalized ? splitAgain(workspace, split, scheme) : split);
+      const other = lexicon.number(normalized ? splitAgain(workspace, split, scheme) : split);
       const shifter = allocateShifter(
         workspace,
         Math.max(longestLine(workspace, own), longestLine(workspace, other)),
@@ -120,11 +137,25 @@ export function terStatistics(input: ScoreInput & TerOptions): Statistics & { si
     nrefs: references.length,
     case: caseSensitive ? 'mixed' : 'lc',
     tok: 'tercom',
-    norm: Boolean(input.normalized),
+    norm: normalized,
     punct: !input.noPunct,
-    asian: Boolean(input.asianSupport),
+    asian: asianSupport,
   });
   return { rows, width: 2, score: scoreSums, signature };
+}
+
+/** Why TER would mislead on these references, if it would: a tenth or more of their words are in very long lines. */
+export function whyNotTer(reference: References): string | undefined {
+  const [lines] = checkReferences(reference);
+  if (lines.every((line) => line.length <= LONGEST_LINE)) return undefined;
+  const lengths = textModule().borrow((workspace) =>
+    lineLengths(workspace, splitLines(workspace, lines, mixedWords())),
+  );
+  const sum = (values: Int32Array): number => values.reduce((a, b) => a + b, 0);
+  const long = lengths.filter((length) => length > LONGEST_LINE);
+  if (long.length === 0 || 10 * sum(long) < sum(lengths)) return undefined;
+  const longest = formatCount(long.reduce((a, b) => Math.max(a, b)));
+  return `lines have up to ${longest} words, and past ${formatCount(LONGEST_LINE)} sacreBLEU's TER loses the alignment and comes out too high`;
 }
 
 export function ter(input: ScoreInput & TerOptions): TerScore {

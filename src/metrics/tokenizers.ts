@@ -1,9 +1,37 @@
 // The tokenisers of BLEU, TER and chrF. They must split exactly as sacreBLEU's do, oddities included.
 
+import { type OptionTypes, checkChoice } from '../core/options.js';
+import { isChinese } from '../text/language.js';
 import { ALONE, CLITIC, DASH, DIGIT, DROP, POINT, SPACE, type Scheme, defineScheme } from '../text/scheme.js';
+import { UNITS, type Unit, chooseUnit, sampleOf } from '../text/words.js';
 
 export const TOKENIZERS = ['13a', 'intl', 'zh', 'char', 'none'] as const;
 export type Tokenizer = (typeof TOKENIZERS)[number];
+
+/** What decides the defaults for text without spaces, where sacreBLEU would take each phrase as one word. */
+export interface ScriptOptions {
+  /** A code, or a pair such as 'zh-en', whose target counts. By default the first reference's script decides. */
+  language?: string;
+  /** 'word' keeps sacreBLEU's defaults in any script. */
+  unit?: Unit;
+}
+
+export const SCRIPT_OPTIONS: OptionTypes<ScriptOptions> = { language: 'string', unit: 'string' };
+
+export function takesCharacters(reference: readonly string[], { language, unit }: ScriptOptions): boolean {
+  return (
+    checkChoice('unit', unit ?? 'mixed', UNITS) !== 'word' && chooseUnit(reference, language) === 'mixed'
+  );
+}
+
+/** 'zh' splits only Han characters, so text with a twentieth or more of kana, Thai and the like gets 'char'. */
+export function chooseTokenizer(reference: readonly string[], options: ScriptOptions = {}): Tokenizer {
+  if (!takesCharacters(reference, options)) return '13a';
+  if (options.language) return isChinese(options.language) ? 'zh' : 'char';
+  const sample = sampleOf(reference);
+  const others = sample.match(/[\u0e00-\u17ff\u3041-\u30fa\uff66-\uff9f]/g)?.length ?? 0;
+  return 20 * others < sample.length ? 'zh' : 'char';
+}
 
 export interface TercomOptions {
   /** Splits off punctuation and 's. */
@@ -62,7 +90,10 @@ export function tercomScheme({ normalized, noPunct, asianSupport }: TercomOption
 /** Undoes the SGML of old evaluation files. `hyphenation` is how a word broken over two lines looks. */
 export function unescapeSgml(line: string, hyphenation: string): string {
   if (!line.includes('&') && !line.includes('\n')) return line;
-  const joined = line.trimEnd().replaceAll(hyphenation, '').replaceAll('\n', ' ');
+  // JavaScript's trimEnd() would also strip U+FEFF, which Python keeps.
+  let end = line.length;
+  while (end > 0 && isSpace(line[end - 1])) end--;
+  const joined = line.slice(0, end).replaceAll(hyphenation, '').replaceAll('\n', ' ');
   return joined
     .replaceAll('&quot;', '"')
     .replaceAll('&amp;', '&')

@@ -2,16 +2,31 @@
 
 import { EarshotError } from '../core/errors.js';
 import { type OptionTypes, checkChoice, checkInteger, option } from '../core/options.js';
-import { type Edit, editOf } from '../text/edit-distance.js';
-import { Lexicon, lineStarts } from '../text/lexicon.js';
-import { alignPairs, eachStep } from '../text/pairs.js';
-import { codePoints, lacksSpaces, plainWords, toNfc } from '../text/words.js';
-import { textModule } from '../wasm/text.js';
+import type { Edit } from '../text/edit-distance.js';
+import {
+  NORMALIZER_TYPES,
+  type Normalizer,
+  normalizeLines,
+  normalizerName,
+  rewriteLines,
+  wordScheme,
+} from '../text/normalize.js';
+import { UNITS, type Unit, chooseUnit, codePoints, lacksSpaces, tidySpaces } from '../text/words.js';
+import {
+  type Alignment,
+  ERROR_WIDTH,
+  type Texts,
+  alignTexts,
+  confusionsOf,
+  countErrors,
+  editsOf,
+  offeredBy,
+} from './alignment.js';
 import { SCORE_OPTIONS, type ScoreInput, type Statistics, checkInput, sumRows } from './statistics.js';
 
 export interface ErrorRateOptions {
-  /** Lower-cases, and strips `.,?!;:…` from both ends of each word. */
-  normalize?: boolean;
+  /** By default, text is compared as it is. */
+  normalize?: Normalizer;
   /** Lists this many of the commonest errors. Default 0. */
   confusions?: number;
   /** Gives each line's alignment. */
@@ -20,23 +35,31 @@ export interface ErrorRateOptions {
 
 export const CER_OPTIONS: OptionTypes<ScoreInput & ErrorRateOptions> = {
   ...SCORE_OPTIONS,
-  normalize: 'boolean',
+  normalize: NORMALIZER_TYPES,
   confusions: 'number',
   alignments: 'boolean',
 };
 
 export interface WerOptions extends ErrorRateOptions {
   /** By default words, and text that lacks spaces is refused. */
-  unit?: 'word' | 'char';
+  unit?: Unit;
+  /** A code, or a pair such as 'zh-en'. It says whether the text lacks spaces. */
+  language?: string;
 }
 
-export const WER_OPTIONS: OptionTypes<ScoreInput & WerOptions> = { ...CER_OPTIONS, unit: 'string' };
+export const WER_OPTIONS: OptionTypes<ScoreInput & WerOptions> = {
+  ...CER_OPTIONS,
+  unit: 'string',
+  language: 'string',
+};
 
 export interface ErrorCounts {
   errors: number;
   substitutions: number;
   deletions: number;
   insertions: number;
+  /** Names the unit and the normaliser. */
+  signature: string;
   confusions?: (Edit<string> & { count: number })[];
   alignments?: Edit<string>[][];
 }
@@ -52,107 +75,57 @@ export interface CerScore extends ErrorCounts {
   referenceCharacters: number;
 }
 
-/** A line's counts: substitutions, deletions, insertions and reference words. */
-const WIDTH = 4;
-
-/** Calls `visit` with the word numbers of each step of a line's alignment; 0 on the side that has no word. */
-type Steps = (line: number, visit: (reference: number, hypothesis: number) => void) => void;
-
-function normalizeLine(line: string): string {
-  const isEdge = (char?: string): boolean => !char || /\p{White_Space}/u.test(char);
-  return line
-    .toLowerCase()
-    .replace(/[.,?!;:…]+/g, (marks, at: number, text: string) =>
-      isEdge(text[at - 1]) || isEdge(text[at + marks.length]) ? '' : marks,
-    );
+export interface ErrorStatistics extends Statistics {
+  unit: Unit;
+  signature: string;
 }
 
-function scoreSums([substitutions, deletions, insertions, length]: Float64Array): number {
-  return (substitutions + deletions + insertions) / (length || 1);
+export type ErrorAlignment = ErrorStatistics & Alignment;
+
+function scoreSums(sums: Float64Array): number {
+  return (sums[0] + sums[1] + sums[2]) / (sums[3] || 1);
 }
 
-function describe(
-  input: ErrorRateOptions,
-  lexicon: Lexicon,
-  lines: number,
-  steps: Steps,
-): Pick<ErrorCounts, 'confusions' | 'alignments'> {
-  const words: string[] = [];
-  const wordOf = (id: number): string | undefined => (id ? (words[id] ??= lexicon.word(id)) : undefined);
-  const details: Pick<ErrorCounts, 'confusions' | 'alignments'> = {};
-  if (input.confusions) {
-    const base = lexicon.size + 1;
-    const counts = new Map<number, number>();
-    for (let line = 0; line < lines; line++) {
-      steps(line, (a, b) => a === b || counts.set(a * base + b, (counts.get(a * base + b) ?? 0) + 1));
-    }
-    const commonest = [...counts].toSorted((a, b) => b[1] - a[1]).slice(0, input.confusions);
-    details.confusions = commonest.map(([key, count]) => ({
-      ...editOf(wordOf(Math.floor(key / base)), wordOf(key % base)),
-      count,
-    }));
-  }
-  if (input.alignments) {
-    details.alignments = Array.from({ length: lines }, (_, line) => {
-      const edits: Edit<string>[] = [];
-      steps(line, (a, b) => edits.push(editOf(wordOf(a), wordOf(b))));
-      return edits;
-    });
-  }
-  return details;
-}
-
-export function errorStatistics(
-  input: ScoreInput & WerOptions,
-): Statistics & Pick<ErrorCounts, 'confusions' | 'alignments'> {
-  const { references, hypothesis } = checkInput(input, WER_OPTIONS);
-  const byCharacter = checkChoice('unit', input.unit ?? 'word', ['word', 'char']) === 'char';
-  checkInteger('confusions', input.confusions ?? 0, 0, 2 ** 31);
-  if (!input.unit && lacksSpaces(references[0])) {
+function prepare(input: ScoreInput & WerOptions): [Texts, Omit<ErrorStatistics, 'rows'>] {
+  const given = checkInput(input, WER_OPTIONS);
+  const { normalize, language } = input;
+  const [unit, name] = [checkChoice('unit', input.unit ?? 'word', UNITS), normalizerName(normalize)];
+  // Text that a segmenter has split on both sides has words to count.
+  if (
+    !input.unit &&
+    chooseUnit(given.references[0], language) === 'mixed' &&
+    (language || lacksSpaces(given.references[0]) || lacksSpaces(given.hypothesis))
+  ) {
     throw new EarshotError(
-      `the text has no spaces between its words; use the metric cer, or set ${option('unit', 'word')} to count whole phrases as words`,
+      `the text has no spaces between its words; use the metric cer, or set ${option('unit', 'mixed')} for the mixed error rate, or ${option('unit', 'word')} to count what lies between spaces`,
       { code: 'AMBIGUOUS_INPUT' },
     );
   }
-  const prepare = (line: string): string => {
-    const text = toNfc(input.normalize ? normalizeLine(line) : line);
-    return byCharacter ? text.replace(/\p{White_Space}{2,}/gu, ' ').trim() : text;
-  };
-  return textModule().borrow((workspace) => {
-    const lexicon = new Lexicon(workspace);
-    const [own, ...others] = [hypothesis, ...references].map((lines) =>
-      lexicon.encode(lines.map(prepare), byCharacter ? codePoints() : plainWords()),
-    );
-    const aligned = others.map((other) => alignPairs(workspace, lexicon.size, other, own));
-    // Each line counts against the first reference with the fewest errors.
-    const rows = Float64Array.from(aligned[0].counts);
-    const chosen = new Uint32Array(hypothesis.length);
-    for (let r = 1; r < aligned.length; r++) {
-      const { counts } = aligned[r];
-      for (let at = 0; at < rows.length; at += WIDTH) {
-        if (counts[at] + counts[at + 1] + counts[at + 2] >= rows[at] + rows[at + 1] + rows[at + 2]) continue;
-        rows.set(counts.subarray(at, at + WIDTH), at);
-        chosen[at / WIDTH] = r;
-      }
-    }
-    const [ownStarts, ...starts] = [own, ...others].map((text) => lineStarts(workspace, text));
-    const steps: Steps = (line, visit) => {
-      const r = chosen[line];
-      const { i32 } = workspace;
-      const partners = workspace.integers(aligned[r].partners + 4 * starts[r][line], rows[line * WIDTH + 3]);
-      const [first, second] = [others[r].ids / 4 + starts[r][line], own.ids / 4 + ownStarts[line]];
-      eachStep(partners, ownStarts[line + 1] - ownStarts[line], (i, j) =>
-        visit(i < 0 ? 0 : i32[first + i], j < 0 ? 0 : i32[second + j]),
-      );
-    };
-    return { rows, width: WIDTH, score: scoreSums, ...describe(input, lexicon, hypothesis.length, steps) };
+  const [hypothesis, ...references] = [given.hypothesis, ...given.references].map((lines) => {
+    if (unit !== 'char') return rewriteLines(lines, normalize);
+    return (name === 'basic' ? normalizeLines(lines, name) : rewriteLines(lines, normalize)).map(tidySpaces);
   });
+  const scheme = unit === 'char' ? codePoints() : wordScheme(unit, normalize);
+  const signature = `nrefs:${references.length}|unit:${unit}|norm:${name}`;
+  return [
+    { hypothesis, references, offers: offeredBy(given.references), scheme },
+    { width: ERROR_WIDTH, score: scoreSums, unit, signature },
+  ];
 }
 
-/** Compares words as given, after NFC. */
-export function wer(input: ScoreInput & WerOptions): WerScore {
-  const statistics = errorStatistics(input);
-  const { confusions, alignments } = statistics;
+/** Each line's counts. */
+export function errorStatistics(input: ScoreInput & WerOptions): ErrorStatistics {
+  const [texts, statistics] = prepare(input);
+  return { ...statistics, rows: countErrors(texts) };
+}
+
+/** Each line's counts and alignment, from one pass. */
+export function errorAlignment(input: ScoreInput & WerOptions): ErrorAlignment {
+  const [texts, statistics] = prepare(input);
+  return { ...statistics, ...alignTexts(texts) };
+}
+
+export function errorTotals(statistics: ErrorStatistics): WerScore {
   const sums = sumRows(statistics);
   const [substitutions, deletions, insertions, referenceWords] = sums;
   const errors = substitutions + deletions + insertions;
@@ -163,12 +136,24 @@ export function wer(input: ScoreInput & WerOptions): WerScore {
     deletions,
     insertions,
     referenceWords,
-    ...(confusions && { confusions }),
-    ...(alignments && { alignments }),
+    signature: statistics.signature,
   };
 }
 
-/** Compares code points, after NFC. White space between words counts as one character. */
+/** Compares words as given, after NFC. */
+export function wer(input: ScoreInput & WerOptions): WerScore {
+  const confusions = checkInteger('confusions', input?.confusions ?? 0, 0, 2 ** 31);
+  if (!confusions && !input?.alignments) return errorTotals(errorStatistics(input));
+  const alignment = errorAlignment(input);
+  const length = alignment.rows.length / ERROR_WIDTH;
+  return {
+    ...errorTotals(alignment),
+    ...(confusions > 0 && { confusions: confusionsOf(alignment, confusions) }),
+    ...(input.alignments && { alignments: Array.from({ length }, (_, line) => editsOf(alignment, line)) }),
+  };
+}
+
+/** Compares code points, after NFC. White space between words counts as one, except in unspaced scripts. */
 export function cer(input: ScoreInput & ErrorRateOptions): CerScore {
   checkInput(input, CER_OPTIONS);
   const { wer: rate, referenceWords, ...counts } = wer({ ...input, unit: 'char' });

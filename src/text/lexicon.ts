@@ -199,9 +199,16 @@ export class Lexicon {
   /** All its words, run together. */
   get spelling(): string {
     const { workspace } = this;
-    return new TextDecoder('utf-16le').decode(
+    return new TextDecoder('utf-16le', { ignoreBOM: true }).decode(
       workspace.bytes(this.letters, 2 * workspace.i32[this.ends / 4 + this.size]),
     );
+  }
+
+  /** Each word by its number, with '' for 0. */
+  words(): string[] {
+    const text = this.spelling.replaceAll('\n', ' ');
+    const ends = this.workspace.integers(this.ends, this.size + 1);
+    return Array.from(ends, (end, id) => text.slice(id && ends[id - 1], end));
   }
 
   word(id: number): string {

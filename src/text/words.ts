@@ -1,5 +1,6 @@
 // What counts as a word.
 
+import { isUnspacedLanguage } from './language.js';
 import { ALONE, DOUBLED, DROP, MARK, SPACE, type Scheme, TERMINAL, defineScheme } from './scheme.js';
 
 /** 'mixed' takes Chinese, Japanese, Thai and the like by character, and all else by word. */
@@ -11,6 +12,15 @@ const UNSPACED =
   '\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3040-\\u30ff\\u3400-\\u9fff\\uf900-\\ufaff\\uff66-\\uff9f\\ud840-\\ud8bf';
 const UNSPACED_CHAR = /* @__PURE__ */ new RegExp(`[${UNSPACED}]`);
 const UNSPACED_RUN = /* @__PURE__ */ new RegExp(`[${UNSPACED}][${UNSPACED}\\udc00-\\udfff]*`, 'g');
+/** Full-width and ideographic punctuation, without the ideographic space. */
+const WIDE = '\\u3001-\\u303f\\uff01-\\uff0f\\uff1a-\\uff20\\uff5b-\\uff65';
+const SPACELESS_CHAR = /* @__PURE__ */ new RegExp(`[${UNSPACED}${WIDE}]`);
+const NEEDLESS_SPACE = /* @__PURE__ */ new RegExp(
+  `(?<=[${UNSPACED}${WIDE}]|[\\ud840-\\ud8bf].)\\s|\\s(?=[${UNSPACED}${WIDE}])`,
+  'g',
+);
+/** A long text is judged by this many stretches of this many characters, evenly spread. */
+const [STRETCHES, STRETCH] = [100, 100];
 /** Longer than nearly any word of those scripts, even with its marks. */
 const LONG_RUN = 12;
 
@@ -20,10 +30,33 @@ export function isUnspaced(text: string): boolean {
   return /[\u0e00-\ufffd]/.test(text) && UNSPACED_CHAR.test(text);
 }
 
-/** Whether splitting at white space would leave whole phrases as words. */
+export function sampleOf(lines: readonly string[]): string {
+  const text = lines.join('\n');
+  if (text.length <= STRETCHES * STRETCH) return text;
+  const starts = Array.from({ length: STRETCHES }, (_, i) => Math.floor((i * text.length) / STRETCHES));
+  return starts.map((start) => text.slice(start, start + STRETCH)).join('\n');
+}
+
+/**
+ * 'mixed' if most of the text is in scripts written without spaces, even where a segmenter has put some in. Two of
+ * their characters weigh as much as one other word. A `language` decides without the text.
+ */
+export function chooseUnit(lines: readonly string[], language?: string): 'word' | 'mixed' {
+  if (language) return isUnspacedLanguage(language) ? 'mixed' : 'word';
+  if (!lines.some(isUnspaced)) return 'word';
+  let characters = 0;
+  const rest = sampleOf(lines).replace(UNSPACED_RUN, (run) => {
+    characters += run.length;
+    return ' ';
+  });
+  const words = rest.match(/\p{L}\S*/gu)?.length ?? 0;
+  return characters > 0 && characters >= 2 * words ? 'mixed' : 'word';
+}
+
+/** Whether splitting at white space would leave most of the text as whole phrases. */
 export function lacksSpaces(lines: readonly string[]): boolean {
-  if (!lines.some(isUnspaced)) return false;
-  const joined = lines.join('\n');
+  if (chooseUnit(lines) === 'word') return false;
+  const joined = sampleOf(lines);
   let [runs, letters, spacesBetween] = [0, 0, 0];
   for (const { 0: run, index } of joined.matchAll(UNSPACED_RUN)) {
     const size = run.length < 4 ? run.length : run.replace(/\p{M}/gu, '').length;
@@ -69,6 +102,19 @@ function isMark(char: string): boolean {
 /** Words as given. */
 export function plainWords(): Scheme {
   return defineScheme('words', (char) => (isSpace(char) ? SPACE : 0));
+}
+
+/** Words as given, but each character of the unspaced scripts, and of their punctuation, by itself. */
+export function mixedWords(): Scheme {
+  return defineScheme('mixed', (char) =>
+    isSpace(char) ? SPACE : isMark(char) ? MARK : SPACELESS_CHAR.test(char) ? ALONE : 0,
+  );
+}
+
+/** Leaves one space between words, and none beside a character of the unspaced scripts. */
+export function tidySpaces(line: string): string {
+  const text = line.replace(/\p{White_Space}{2,}/gu, ' ').trim();
+  return isUnspaced(text) ? text.replace(NEEDLESS_SPACE, '') : text;
 }
 
 /** Every code point. White space is written as a line feed, since a space would part tokens. */
