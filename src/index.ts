@@ -93,4 +93,11 @@ export type { CorpusReport, CorpusStatistics } from './transcripts/corpus-report
 export { type Path, nBest } from './transcripts/lattice.js';
 export { pseudoAsr } from './transcripts/pseudo-asr.js';
 export type { Hypothesis } from './transcripts/recognition.js';
-export { type ResegmentInput, type Resegmented, resegment } from './transcripts/resegment.js';
+export { type Paired, type PairedLine, type PairingOptions, pairTranscripts } from './transcripts/pairing.js';
+export {
+  type ResegmentInput,
+  type ResegmentTranscriptInput,
+  type Resegmented,
+  type ResegmentedTranscript,
+  resegment,
+} from './transcripts/resegment.js';

@@ -13,7 +13,7 @@ import {
   piecesByDocument,
   referenceDocuments,
   toLines,
-} from '../transcripts/pairing.js';
+} from '../transcripts/documents.js';
 import { type Resegmented, resegment } from '../transcripts/resegment.js';
 import type { Piece } from '../core/types.js';
 import { choiceOption } from './options.js';

@@ -6,7 +6,13 @@ export { type SaveTranscriptOptions, saveTranscript } from './save-transcript.js
 export { loadCorpus, loadTranslator } from './translation.js';
 export { type WriteCorpusOptions, writeCorpus } from './corpus.js';
 export { type TalkSources, type Talks, openTalks } from './talks.js';
-export { type TranscriptFileOptions, loadTranscript, streamTranscript } from './transcripts.js';
+export {
+  type OpenTranscriptOptions,
+  type TranscriptFileOptions,
+  loadTranscript,
+  openTranscript,
+  streamTranscript,
+} from './transcripts.js';
 export { type PosteriorFileOptions, loadPosteriors } from './posteriorgram.js';
 
 // The commands, as calls.

@@ -6,7 +6,7 @@ import type { Transcript } from '../core/types.js';
 import { type WrittenFormat, transcriptFormatOf, writeTranscript } from '../formats/transcripts/write.js';
 import { type TranscriptInput, toTranscript } from '../transcripts/transcript.js';
 import { type Pieces, writeFilesAtomic } from './output.js';
-import { TALK } from './talks.js';
+import { TALK } from './transcripts.js';
 import { stemOf } from './transcripts.js';
 
 export interface SaveTranscriptOptions {

@@ -1,6 +1,6 @@
 // Talks from files, one at a time.
 
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { EarshotError, quote, within } from '../core/errors.js';
@@ -14,19 +14,20 @@ import {
   matchLines,
   namesOf,
   referenceDocuments,
-} from '../transcripts/pairing.js';
+} from '../transcripts/documents.js';
 import type { Piece, Shard } from '../core/types.js';
 import { statsOf } from './file-use.js';
-import { onPath, withFile } from './input.js';
+import { withFile } from './input.js';
 import {
+  TALK,
   type TranscriptFileOptions,
+  fillPattern,
   loadDocumentIds,
   loadTranscript,
   streamPieces,
   streamTranscript,
+  talksOf,
 } from './transcripts.js';
-
-export const TALK = '{talk}';
 
 export interface TalkSources extends Pick<TranscriptFileOptions, 'decode' | 'scale' | 'nbest'> {
   /** A table of talks and their files. Otherwise the next three name files of all talks, or patterns with {talk}. */
@@ -117,21 +118,12 @@ function readManifest(path: string): TalkFiles[] {
 }
 
 function expandPatterns({ asr, transcript, translation }: TalkSources): TalkFiles[] {
-  const [, folder, prefix, suffix] = /^(.*?)([^\\/]*?)\{talk\}([^\\/]*)/s.exec(transcript!)!;
-  const fill = (pattern: string | undefined, id: string): string | undefined => pattern?.split(TALK).join(id);
-  const names = onPath(transcript!, () => readdirSync(folder || '.'));
-  const ids = names
-    .filter((name) => name.startsWith(prefix) && name[0] !== '.' && name.endsWith(suffix))
-    .map((name) => name.slice(prefix.length, name.length - suffix.length));
-  return ids
-    .toSorted()
-    .map((id) => ({
-      id,
-      asr: fill(asr, id),
-      transcript: fill(transcript, id)!,
-      translation: fill(translation, id),
-    }))
-    .filter((talk) => existsSync(talk.transcript));
+  return talksOf(transcript!).map((id) => ({
+    id,
+    asr: asr && fillPattern(asr, id),
+    transcript: fillPattern(transcript!, id),
+    translation: translation && fillPattern(translation, id),
+  }));
 }
 
 export function* readSeparate({ files, sources }: TalkFileList): Generator<Talk, void> {

@@ -1,5 +1,5 @@
 import { within } from '../core/errors.js';
-import type { Lattice, Piece } from '../core/types.js';
+import type { Lattice, Piece, Transcript } from '../core/types.js';
 import { confusionNetwork } from './confusion-network.js';
 import { nBest } from './lattice.js';
 
@@ -36,4 +36,14 @@ export function* decodePieces(pieces: Iterable<Piece>, options: DecodeOptions = 
       }));
     }
   }
+}
+
+/** The same for a whole transcript. */
+export function decodeTranscript(transcript: Transcript, options: DecodeOptions = {}): Transcript {
+  const recordings = transcript.recordings.map((recording) =>
+    recording.segments.some(({ lattice }) => lattice)
+      ? { ...recording, segments: [...decodePieces(recording.segments, options)] }
+      : recording,
+  );
+  return { ...transcript, recordings };
 }

@@ -2,10 +2,19 @@
 
 import { EarshotError, quote } from '../core/errors.js';
 import { isUnspaced } from '../text/words.js';
-import type { TimedText } from '../core/types.js';
+import type { TimedText, TranscriptSegment, Word } from '../core/types.js';
 
 /** Running text; or its lines, cues or words in order. */
-export type Hypothesis = string | readonly (string | TimedText)[];
+export type Hypothesis = string | readonly (string | TranscriptSegment)[];
+
+export type Details = Pick<TranscriptSegment, 'words' | 'speaker'>;
+
+/** A word or a whole segment that has times, and where it starts in the text. */
+interface Placed {
+  piece: Word & Required<TimedText>;
+  segment: TranscriptSegment;
+  at: number;
+}
 
 const OPENING = /^[\p{Ps}\p{Pi}¿¡]/u;
 const LINE_BREAKS = '\n\r\t\v\f\x85\u2028\u2029';
@@ -16,11 +25,16 @@ function isSpace(char: string): boolean {
   return char === ' ' || ((char < ' ' || char > '~') && /\p{White_Space}/u.test(char));
 }
 
+export function isTimed<T extends TimedText>(piece: T): piece is T & Required<TimedText> {
+  return typeof piece.start === 'number' && typeof piece.end === 'number' && piece.text.trim() !== '';
+}
+
 export class Recognition {
   readonly text: string;
-  /** The pieces that have times, and where each starts in the text. */
-  private readonly timed: (Required<TimedText> & { at: number })[] = [];
+  private readonly timed: Placed[] = [];
   private readonly broken: boolean;
+  /** The first and last of `timed` in the range that `times` was last asked for. */
+  private first = 0;
   private cursor = 0;
   /** Whether a straight quote is open before the one at `nextQuote`. */
   private quoteOpen = false;
@@ -32,23 +46,37 @@ export class Recognition {
     }
     let at = 0;
     const texts = (typeof hypothesis === 'string' ? [hypothesis] : hypothesis).map(
-      (piece: string | TimedText, i: number) => {
-        const { text, start, end } =
-          typeof piece === 'string' ? ({ text: piece } as TimedText) : (piece ?? {});
-        if (typeof text !== 'string') {
+      (given: string | TranscriptSegment, i: number) => {
+        const piece = typeof given === 'string' ? { text: given } : given;
+        if (typeof piece?.text !== 'string') {
           throw new EarshotError(
-            `piece ${i + 1} of the hypothesis is ${quote(JSON.stringify(piece))}; pass strings or { text, start, end }`,
+            `piece ${i + 1} of the hypothesis is ${quote(JSON.stringify(given))}; pass strings or { text, start, end }`,
           );
         }
-        if (typeof start === 'number' && typeof end === 'number' && text.trim())
-          this.timed.push({ text, start, end, at });
-        at += text.length + 1;
-        return text;
+        if (!this.placeWords(piece, at) && isTimed(piece)) this.timed.push({ piece, segment: piece, at });
+        at += piece.text.length + 1;
+        return piece.text;
       },
     );
     this.text = texts.join('\n');
     this.broken = [...LINE_BREAKS].some((char) => this.text.includes(char));
     this.nextQuote = this.text.indexOf('"');
+  }
+
+  /** Finds a segment's timed words in its text, which starts at `at`. It places all of them or none. */
+  private placeWords(segment: TranscriptSegment, at: number): boolean {
+    const before = this.timed.length;
+    let from = 0;
+    for (const piece of segment.words ?? []) {
+      const found = segment.text.indexOf(piece.text, from);
+      if (found < 0) {
+        this.timed.length = before;
+        break;
+      }
+      if (isTimed(piece)) this.timed.push({ piece, segment, at: at + found });
+      from = found + piece.text.length;
+    }
+    return this.timed.length > before;
   }
 
   get hasTimes(): boolean {
@@ -101,17 +129,35 @@ export class Recognition {
   /** The times of a range, to the millisecond. Ranges must come in order. Within a piece, time runs evenly over its characters. */
   times(start: number, end: number): { start: number; end: number } | null {
     const { timed } = this;
-    while (this.cursor < timed.length && timed[this.cursor].at + timed[this.cursor].text.length <= start)
+    while (
+      this.cursor < timed.length &&
+      timed[this.cursor].at + timed[this.cursor].piece.text.length <= start
+    )
       this.cursor++;
-    const first = timed[this.cursor];
+    const first = timed[(this.first = this.cursor)];
     if (start === end || !first || first.at >= end) return null;
     while (timed[this.cursor + 1]?.at < end) this.cursor++;
-    const timeAt = (piece: (typeof timed)[number], position: number): number => {
-      const from = this.skipSpace(piece.at, piece.at + piece.text.length, 1);
-      const to = this.skipSpace(piece.at + piece.text.length, from, -1);
+    const timeAt = ({ piece, at }: Placed, position: number): number => {
+      const from = this.skipSpace(at, at + piece.text.length, 1);
+      const to = this.skipSpace(at + piece.text.length, from, -1);
       const share = Math.max(0, Math.min(1, (position - from) / (to - from)));
       return Math.round(1000 * (piece.start + share * (piece.end - piece.start))) / 1000;
     };
     return { start: timeAt(first, start), end: timeAt(timed[this.cursor], end) };
+  }
+
+  /** Of the range that `times` was last asked for: its words, unless the cut split one, and its speaker, if it has only one. */
+  details(start: number, end: number): Details {
+    const placed = this.timed.slice(this.first, this.cursor + 1);
+    const [speaker, ...others] = new Set(
+      placed.map(({ piece, segment }) => piece.speaker ?? segment.speaker),
+    );
+    const whole = placed.every(
+      ({ piece, segment, at }) => piece !== segment && at >= start && at + piece.text.length <= end,
+    );
+    return {
+      ...(whole && { words: placed.map(({ piece }) => piece) }),
+      ...(speaker !== undefined && others.length === 0 && { speaker }),
+    };
   }
 }
