@@ -22,20 +22,30 @@ export function segmentsOf({ recordings }: Transcript): TranscriptSegment[] {
   return recordings.flatMap(({ segments }) => segments);
 }
 
-/** Gathers pieces by recording. The words of a CTM become one segment for each recording, in order of time. */
-export function fromPieces(pieces: Iterable<Piece>): Transcript {
+function isCtmWord({ channel, speaker, text }: TranscriptSegment): boolean {
+  return Boolean(channel) && speaker === undefined && !text.includes(' ');
+}
+
+function withoutDocument(piece: Piece): TranscriptSegment {
+  if (!('document' in piece)) return piece;
+  const { document: _, ...segment } = piece;
+  return segment;
+}
+
+/**
+ * Gathers pieces by recording. The words of a CTM become one segment for each recording, in order of time. Unless
+ * `areWords` says so, they are known by having a channel, no speaker and no space.
+ */
+export function fromPieces(pieces: Iterable<Piece>, areWords?: boolean): Transcript {
   const recordings = Array.from(
     groupBy([...pieces], ({ document }) => document ?? ''),
     ([id, own]) => {
-      const segments = own.map((piece): TranscriptSegment => {
-        const { document: _, ...segment } = piece;
-        return segment;
-      });
-      if (!segments.every(({ channel, text }) => channel && !text.includes(' ')))
-        return { id: id || undefined, segments };
-      const words = segments.toSorted((a, b) => a.start! - b.start!);
+      const segments = own.map(withoutDocument);
+      if (!(areWords ?? segments.every(isCtmWord))) return { id: id || undefined, segments };
+      const words = segments.sort((a, b) => a.start! - b.start!);
       const text = words.map((word) => word.text).join(' ');
-      return { id, segments: [{ text, start: words[0].start, end: words.at(-1)!.end, words }] };
+      const end = words.reduce((latest, word) => Math.max(latest, word.end!), -Infinity);
+      return { id, segments: [{ text, start: words[0].start, end, words }] };
     },
   );
   return { recordings };

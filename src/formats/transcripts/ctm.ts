@@ -4,11 +4,11 @@ import { quote } from '../../core/errors.js';
 import type { Piece } from '../../core/types.js';
 import { parseNumber } from '../numbers.js';
 import { lineError } from '../table.js';
+import { allRecords, alternationError } from './sclite.js';
 
 export function looksLikeCtm(lines: readonly string[]): boolean {
-  const isBlank = (line: string): boolean => !line.trim() || line.startsWith(';;');
   const row = /^\s*\S+\s+\S+\s+(\d+[.,]\d+\s+[\d.,]+|\d+\s+\d+[.,]\d+)\s+\S+(\s+\S+){0,3}\s*$/;
-  return !lines.every(isBlank) && lines.every((line) => isBlank(line) || row.test(line));
+  return allRecords(lines, (line) => row.test(line) || /\s<ALT(_BEGIN|_END)?>/i.test(line));
 }
 
 /** Each word, and the number of its line. */
@@ -17,15 +17,19 @@ export function* readCtmLines(lines: Iterable<string>): Generator<[Piece, number
   for (const line of lines) {
     number++;
     if (!line.trim() || line.trimStart().startsWith(';;')) continue;
-    const [document, channel, from = '', length = '', text] = line.trim().split(/[ \t]+/);
+    const [document, channel, from = '', length = '', text, score] = line.trim().split(/[ \t]+/);
     const [start, duration] = [parseNumber(from)!, parseNumber(length)!];
+    if (from === '*' && /^<ALT/i.test(text ?? '')) throw alternationError(number);
     if (text === undefined || !Number.isFinite(start + duration) || duration < 0) {
       throw lineError(
         number,
         `is ${quote(line)}; a CTM line has a recording, a channel, a start, a duration and a word`,
       );
     }
-    yield [{ document, channel, text, start, end: start + duration }, number];
+    const piece: Piece = { document, channel, text, start, end: start + duration };
+    const confidence = score === undefined ? NaN : parseNumber(score)!;
+    if (confidence >= 0 && confidence <= 1) piece.confidence = confidence;
+    yield [piece, number];
   }
 }
 

@@ -3,6 +3,7 @@
 import { quote } from '../../core/errors.js';
 import type { Piece } from '../../core/types.js';
 import { lineError } from '../table.js';
+import { AS_TEXT } from './reading.js';
 
 /** Letters or separators with digits, as in utt1 or 84-121123-0000; or a number with leading zeros. */
 const ID =
@@ -24,18 +25,15 @@ export function looksLikeKaldiText(lines: readonly string[]): boolean {
   return ids.size > 2 || (ids.size > 0 && [...ids].every((id) => /_|^utt|^0|-.*-/i.test(id)));
 }
 
-export function* readKaldiText(lines: Iterable<string>): Generator<Piece, void> {
+export function* readKaldiText(lines: Iterable<string>, mayRepeat = false): Generator<Piece, void> {
   const seen = new Set<string>();
   let number = 0;
   for (const line of lines) {
     number++;
     const piece = splitId(line);
     if (!piece.id) continue;
-    if (seen.has(piece.id))
-      throw lineError(
-        number,
-        `repeats the utterance id ${quote(piece.id)}; keep one, or read the file as plain text`,
-      );
+    if (!mayRepeat && seen.has(piece.id))
+      throw lineError(number, `repeats the utterance id ${quote(piece.id)}; keep one, or ${AS_TEXT}`);
     seen.add(piece.id);
     yield piece;
   }

@@ -4,8 +4,13 @@
 import { quote } from '../../core/errors.js';
 import type { Lattice, Piece } from '../../core/types.js';
 import { lineError } from '../table.js';
+import type { Reading } from './reading.js';
 
 const ARC = /\(\s*u?(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")\s*,([^()]*(?:\([^()]*\)[^()]*)?)\)\s*,?\s*/y;
+/** Logarithms of 1 are written with rounding errors up to this. */
+const ROUNDING = 1e-3;
+/** What Moses gives a probability of 0. */
+const LOWEST_SCORE = -100;
 const OPEN = /\s*\(\s*/y;
 const CLOSE = /\)\s*,?\s*/y;
 
@@ -13,7 +18,8 @@ export function looksLikePlf(lines: readonly string[]): boolean {
   return /^\s*\(\s*\(\s*\(\s*u?['"]/.test(lines.find((line) => !/^\s*(\(\s*\))?\s*$/.test(line)) ?? '');
 }
 
-function parsePlf(line: string, number: number): Lattice {
+/** Sums each arc's scores, and adds them as they are written to `written`. */
+function parsePlf(line: string, number: number, written?: number[][]): Lattice {
   const arcs: Lattice['arcs'] = [];
   let [at, node] = [0, 0];
   const take = (pattern: RegExp): RegExpExecArray | null => {
@@ -43,6 +49,7 @@ function parsePlf(line: string, number: number): Lattice {
             number,
             `has an arc that skips ${skip} nodes, which makes a cycle; every arc must lead forward`,
           );
+        written?.push(scores);
         const word = (arc[1] ?? arc[2]).replace(/\\(.)/g, '$1');
         arcs.push({ from: node, to: node + skip, word: word === '*EPS*' ? '' : word, score });
       }
@@ -56,7 +63,25 @@ function parsePlf(line: string, number: number): Lattice {
   return { nodes: node + 1, start: 0, end: node, arcs };
 }
 
-export function* readPlf(lines: Iterable<string>): Generator<Piece, void> {
+/** Moses' scores are probabilities; cdec's and Joshua's are logarithms. The first lattice that can tell decides. */
+export function* readPlf(lines: Iterable<string>, reading: Reading): Generator<Piece, void> {
   let number = 0;
-  for (const line of lines) yield { text: '', lattice: parsePlf(line, ++number) };
+  let kind: 'probabilities' | 'logarithms' | undefined;
+  for (const line of lines) {
+    const written: number[][] = [];
+    const lattice = parsePlf(line, ++number, kind === 'logarithms' ? undefined : written);
+    if (written.some((scores) => scores.some((score) => score < 0))) {
+      if (kind)
+        throw lineError(
+          number,
+          'has a negative score after lattices of probabilities; write all as one or the other',
+        );
+      kind = 'logarithms';
+    } else if (written.some((scores) => scores.some((score) => score > ROUNDING))) kind = 'probabilities';
+    if (kind === 'probabilities')
+      for (const [i, scores] of written.entries())
+        lattice.arcs[i].score = scores.reduce((sum, p) => sum + Math.max(Math.log(p), LOWEST_SCORE), 0);
+    if (kind) reading.kind = `PLF lattices of ${kind}`;
+    yield { text: '', lattice };
+  }
 }

@@ -1,110 +1,129 @@
-// Reads a transcript in any supported format, a piece at a time.
+// Reads a transcript in any supported format: whole, or a piece at a time.
 
+import type { Bytes } from '../../core/byte-reader.js';
 import { checkChoice, checkOptions } from '../../core/options.js';
 import type { Piece, Transcript } from '../../core/types.js';
 import { fromPieces } from '../../transcripts/transcript.js';
-import type { Bytes } from '../../core/byte-reader.js';
-import { looksLikeCtm, readCtm } from './ctm.js';
-import { looksLikeKaldiText, readKaldiText } from './kaldi-transcript.js';
 import { readLineBlocks } from '../lines.js';
-import { looksLikeNbest, readNbest } from './nbest.js';
-import { looksLikePlf, readPlf } from './plf.js';
-import { looksLikeSlf, readSlf } from './slf.js';
-import { looksLikeSubtitles, readSubtitles } from './subtitles.js';
-import { WHISPER_TSV_HEADER, readWhisperJson, readWhisperTsv } from './whisper.js';
-import { looksLikeXml, looksTagged, readTagged, readXml } from './xml.js';
+import { looksLikeTable, readTable } from './columns.js';
+import { readCtm } from './ctm.js';
+import { TRANSCRIPT_FORMATS, type TranscriptFormat, detectFormat } from './detect.js';
+import { readJson } from './json.js';
+import { readKaldiText } from './kaldi-transcript.js';
+import { readNbest } from './nbest.js';
+import { readPlf } from './plf.js';
+import { ROLES, Reading, type Role } from './reading.js';
+import { readStm, readTrn } from './sclite.js';
+import { readSlf } from './slf.js';
+import { spokenLine } from './spoken.js';
+import { readSubtitles } from './subtitles.js';
+import { readTiers } from './tiers.js';
+import { looksLikeConsole, readConsole } from './whisper.js';
+import { looksTagged, readTagged, readXml } from './xml.js';
 
-export const TRANSCRIPT_FORMATS = [
-  'text',
-  'kaldi',
-  'ctm',
-  'srt',
-  'vtt',
-  'whisper',
-  'nbest',
-  'xml',
-  'slf',
-  'plf',
-] as const;
-export type TranscriptFormat = (typeof TRANSCRIPT_FORMATS)[number];
+export { TRANSCRIPT_FORMATS, type TranscriptFormat };
 
 export interface TranscriptOptions {
   /** Default: told from the content, and failing that from `name`. */
   format?: TranscriptFormat;
   /** The file's name. */
   name?: string;
-  /** Gives single words where Whisper's JSON has their times. */
+  /** Gives single words where the file has their times. */
   byWord?: boolean;
   /** Which text to take from a manifest that holds both a reference and a prediction. */
-  role?: 'reference' | 'hypothesis';
+  role?: Role;
 }
 
-const SAMPLE_LINES = 50;
+/** Enough to see past the log that whisper.cpp prints first. */
+const SAMPLE_LINES = 100;
 
-const BY_NAME: [RegExp, TranscriptFormat][] = [
-  [/\.ctm$/i, 'ctm'],
-  [/\.(srt|vtt)$/i, 'srt'],
-  [/\.json$/i, 'whisper'],
-  [/\.(xml|sgml?)$/i, 'xml'],
-  [/\.(slf|lat)$/i, 'slf'],
-  [/\.plf$/i, 'plf'],
-];
+type Reader = (lines: Iterable<string>, reading: Reading, sample: string[]) => Iterable<Piece>;
 
-function detect(lines: string[], name = ''): TranscriptFormat {
-  const start = lines.find((line) => line.trim()) ?? '';
-  const opening = /^\s*[[{]/.test(start) ? lines.map((line) => line.slice(0, 100)).join('') : '';
-  if (/^\s*(\[\s*)?\{\s*"\w+"\s*:/.test(opening) || WHISPER_TSV_HEADER.test(start)) return 'whisper';
-  if (looksLikeSubtitles(lines)) return 'srt';
-  if (looksLikeXml(start)) return 'xml';
-  if (looksLikeSlf(lines)) return 'slf';
-  if (looksLikePlf(lines)) return 'plf';
-  if (looksLikeNbest(lines) || (/\.nbest$/i.test(name) && start.includes('|||'))) return 'nbest';
-  if (looksLikeCtm(lines)) return 'ctm';
-  // Kaldi always calls the file `text`, so there less evidence will do.
-  if (/(^|[\\/])text$/.test(name) && lines.every((line) => /^\s*($|\S*[\d_-])/.test(line))) return 'kaldi';
-  return (
-    BY_NAME.find(([pattern]) => pattern.test(name))?.[1] ?? (looksLikeKaldiText(lines) ? 'kaldi' : 'text')
+/** What a result calls each format, unless its reader can say more. */
+const READERS: Record<Exclude<TranscriptFormat, 'text'>, [kind: string, read: Reader]> = {
+  kaldi: ['Kaldi text', (lines) => readKaldiText(lines)],
+  trn: ['trn', readTrn],
+  stm: ['STM', readStm],
+  ctm: ['CTM', readCtm],
+  srt: ['SRT', readSubtitles],
+  vtt: ['WebVTT', readSubtitles],
+  sbv: ['SBV', readSubtitles],
+  whisper: [
+    "Whisper's console output",
+    (lines, reading, sample) =>
+      (looksLikeConsole(sample) ? readConsole : looksLikeTable(sample) ? readTable : readJson)(
+        lines,
+        reading,
+      ),
+  ],
+  json: ['JSON', readJson],
+  table: ['a table', readTable],
+  textgrid: ['a TextGrid', readTiers],
+  nbest: ['an n-best list', readNbest],
+  xml: ['XML', (lines, _, sample) => (looksTagged(sample) ? readTagged(lines) : readXml(lines))],
+  slf: ['SLF lattices', readSlf],
+  plf: ['PLF lattices', readPlf],
+};
+
+/** With `whole`, the caller gets the chance to read the file another way, so a guess at Kaldi ids may repeat one. */
+function open(
+  input: Bytes,
+  options: TranscriptOptions,
+  whole: boolean,
+): { format: TranscriptFormat; reading: Reading; pieces: Iterable<Piece> } {
+  const { format: given, name, byWord, role } = options;
+  const reading = new Reading(whole || Boolean(byWord), role && checkChoice('role', role, ROLES));
+  const blocks = readLineBlocks(input);
+  let head: string[] = [];
+  for (let next; head.length < SAMPLE_LINES && !(next = blocks.next()).done;) head = head.concat(next.value);
+  const sample = head.slice(0, SAMPLE_LINES);
+  const format = checkChoice(
+    'format',
+    given ?? detectFormat(sample, name?.replace(/\.gz$/i, '')),
+    TRANSCRIPT_FORMATS,
   );
+  function* lines(): Generator<string, void> {
+    yield* head;
+    for (const block of blocks) yield* block;
+  }
+  function* plainLines(): Generator<Piece, void> {
+    for (let block: string[] | void = head; block; block = blocks.next().value)
+      for (const text of block) yield given ? { text } : spokenLine(text, reading);
+  }
+  if (format === 'text') {
+    reading.kind = 'plain text';
+    return { format, reading, pieces: plainLines() };
+  }
+  const [kind, read] = READERS[format];
+  reading.kind = kind;
+  const pieces =
+    format === 'kaldi' && whole && !given ? readKaldiText(lines(), true) : read(lines(), reading, sample);
+  return { format, reading, pieces };
 }
 
 export function* readTranscript(input: Bytes, options: TranscriptOptions = {}): Generator<Piece, void> {
   checkOptions(options, { format: 'string', name: 'string', byWord: 'boolean', role: 'string' });
-  const blocks = readLineBlocks(input);
-  let head: string[] = [];
-  for (let next; head.length < SAMPLE_LINES && !(next = blocks.next()).done;) head = head.concat(next.value);
-  const lines = (function* () {
-    yield* head;
-    for (const block of blocks) yield* block;
-  })();
-  const sample = head.slice(0, SAMPLE_LINES);
-  const format = checkChoice(
-    'format',
-    options.format ?? detect(sample, options.name?.replace(/\.gz$/i, '')),
-    TRANSCRIPT_FORMATS,
-  );
-  if (format === 'text') {
-    for (const text of head) yield { text };
-    for (const block of blocks) for (const text of block) yield { text };
-  } else if (format === 'xml') yield* looksTagged(sample) ? readTagged(lines) : readXml(lines);
-  else if (format !== 'whisper')
-    yield* {
-      kaldi: readKaldiText,
-      ctm: readCtm,
-      srt: readSubtitles,
-      vtt: readSubtitles,
-      nbest: readNbest,
-      slf: readSlf,
-      plf: readPlf,
-    }[format](lines);
-  else if (sample.some((line) => WHISPER_TSV_HEADER.test(line))) yield* readWhisperTsv(lines);
-  else yield* readWhisperJson([...lines].join('\n'), options.byWord ?? false);
+  const { pieces } = open(input, options, false);
+  if (!options.byWord) return yield* pieces;
+  for (const piece of pieces) {
+    if (!piece.words) yield piece;
+    else {
+      const { words, text: _, start: _start, end: _end, confidence: _confidence, ...names } = piece;
+      for (const word of words) yield { ...names, ...word };
+    }
+  }
 }
 
 /** A whole file of any supported format. Lattices are left to be decoded. */
-export function parseTranscript(
-  input: Bytes,
-  options: Pick<TranscriptOptions, 'format' | 'name' | 'role'> = {},
-): Transcript {
-  const { name, format } = checkOptions(options, { format: 'string', name: 'string', role: 'string' });
-  return { ...fromPieces(readTranscript(input, options)), name, format, formatGiven: format !== undefined };
+export function parseTranscript(input: Bytes, options: Omit<TranscriptOptions, 'byWord'> = {}): Transcript {
+  checkOptions(options, { format: 'string', name: 'string', role: 'string' });
+  const { format, reading, pieces } = open(input, options, true);
+  const { recordings } = fromPieces(pieces, format === 'ctm');
+  return {
+    recordings,
+    name: options.name,
+    format,
+    source: reading.describe(),
+    formatGiven: Boolean(options.format),
+  };
 }

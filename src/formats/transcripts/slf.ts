@@ -29,10 +29,15 @@ export function looksLikeSlf(lines: readonly string[]): boolean {
 
 function parseFields(text: string, line: number): Map<string, string> {
   const fields = new Map<string, string>();
-  for (const [field] of text.matchAll(/[^\s=]+="(?:[^"\\]|\\.)*"(?=\s|$)|\S+/g)) {
+  for (const [field] of text.matchAll(
+    /[^\s=]+="(?:[^"\\]|\\.)*"(?=\s|$)|[^\s=]+='(?:[^'=\\]|\\.)*'(?=\s|$)|\S+/g,
+  )) {
     const [, name, value] = /^(\w+)=(.*)$/s.exec(field) ?? [];
     if (!name) throw lineError(line, `has ${quote(field)}; write each SLF field as name=value`);
-    fields.set(Object.hasOwn(SHORT_NAMES, name) ? SHORT_NAMES[name] : name, value.replace(/^"(.*)"$/s, '$1'));
+    fields.set(
+      Object.hasOwn(SHORT_NAMES, name) ? SHORT_NAMES[name] : name,
+      value.replace(/^(["'])(.*)\1$/s, '$2'),
+    );
   }
   return fields;
 }
@@ -71,10 +76,12 @@ function linkScores(header: Entry, links: Entry[], arcs: Lattice['arcs']): numbe
   const [acoustic, language, pronunciation] = ['acscale', 'lmscale', 'prscale'].map((name) =>
     numberIn(header, name, 1),
   );
-  const penalty = numberIn(header, 'wdpenalty', 0) * (base ? Math.log(base) : 1);
+  // HTK takes base=1 for natural logarithms, and the penalty as one whatever the base.
+  const toNatural = base === 1 ? 1 : Math.log(base);
+  const penalty = numberIn(header, 'wdpenalty', 0);
   return links.map((link, i) => {
     const log = (name: string): number =>
-      base ? numberIn(link, name, 0) * Math.log(base) : Math.log(Math.max(1e-300, numberIn(link, name, 1)));
+      base ? numberIn(link, name, 0) * toNatural : Math.log(Math.max(1e-300, numberIn(link, name, 1)));
     return (
       (acoustic * log('a') + language * log('l') + pronunciation * log('r') + (arcs[i].word ? penalty : 0)) /
       (language > 0 ? language : 1)

@@ -1,41 +1,69 @@
-// SRT and WebVTT, read as spoken text: without markup, and without the speaker labels that Whisper's tools add.
+// SRT, WebVTT and YouTube's SBV: their cues, without markup.
 
 import { decodeHTMLStrict } from 'entities/decode';
 import { quote } from '../../core/errors.js';
-import type { Piece } from '../../core/types.js';
+import type { Piece, Word } from '../../core/types.js';
 import { lineError } from '../table.js';
+import { type Cue, shownOnce } from './captions.js';
+import { AS_TEXT, CLOCK, type Reading, clockSeconds, toNumber } from './reading.js';
+import { spokenPieces } from './spoken.js';
 
-const TIME = '(?:(\\d+):)?(\\d{1,2}):(\\d{1,2}(?:[.,]\\d+)?)';
-const TIMING = /* @__PURE__ */ new RegExp(`^\\s*${TIME}\\s*-->\\s*${TIME}(\\s|$)`);
+const TIMING = /* @__PURE__ */ new RegExp(`^\\s*${CLOCK}\\s*-->\\s*${CLOCK}(\\s|$)`);
+const SBV_TIMING = /^\s*(\d+):(\d\d):(\d\d\.\d+),(\d+):(\d\d):(\d\d\.\d+)\s*$/;
 /** Only the tags of these formats: <unk> is a word. */
 const MARKUP = /<\/?(?:[biuvc]|font|ruby|rt|lang)(?:[\s.][^<>]{0,200})?>|<[\d:.]+>|\{\\[^{}]{0,200}\}/gi;
+const VOICE = /<v(?:\.[^\s<>]{1,200})?\s([^<>]{1,200})>/;
+const HIGHLIGHT = /<(u|b|font|c(?=\.))(?:[\s.][^<>]{0,200})?>\s?([^<>\s]+)<\/\1>/gi;
+const INNER_TIME = /<(\d[\d:]*\.\d+)>/;
 
-export function looksLikeSubtitles(lines: readonly string[]): boolean {
+export function subtitleFormat(lines: readonly string[]): 'srt' | 'vtt' | 'sbv' | undefined {
   const first = lines.findIndex((line) => line.trim());
-  return (
-    first >= 0 &&
-    (/^WEBVTT(\s|$)/.test(lines[first]) || lines.slice(first, first + 3).some((line) => TIMING.test(line)))
-  );
+  if (first < 0) return undefined;
+  if (/^WEBVTT(\s|$)/.test(lines[first])) return 'vtt';
+  if (SBV_TIMING.test(lines[first])) return 'sbv';
+  return lines.slice(first, first + 3).some((line) => TIMING.test(line)) ? 'srt' : undefined;
 }
 
-export function withoutSpeaker(text: string): string {
-  return text.replace(/^\s*\[SPEAKER_\w+\]:/, '').trim();
+function withoutMarkup(text: string): string {
+  return /[<{&]/.test(text) ? decodeHTMLStrict(text.replace(MARKUP, '')).trimEnd() : text;
 }
 
-function seconds(hours: string | undefined, minutes: string, rest: string): number {
-  return 3600 * Number(hours ?? 0) + 60 * Number(minutes) + Number(rest.replace(',', '.'));
+/** WebVTT may give the time at which each word starts, as in `the<00:00:00.500> kettle`. */
+function innerWords(text: string, start: number, end: number): Word[] {
+  const parts = text.split(INNER_TIME);
+  const words: Word[] = [];
+  for (let i = 0; i < parts.length; i += 2)
+    words.push({
+      text: withoutMarkup(parts[i]).trim(),
+      start: toNumber(parts[i - 1]) ?? start,
+      end: toNumber(parts[i + 1]) ?? end,
+    });
+  return words;
 }
 
-function toCue(timing: RegExpExecArray, lines: string[]): Piece {
-  const text = withoutSpeaker(decodeHTMLStrict(lines.join(' ').replace(MARKUP, '')));
-  return {
-    text,
-    start: seconds(timing[1], timing[2], timing[3]),
-    end: seconds(timing[4], timing[5], timing[6]),
-  };
+function toCue(timing: RegExpExecArray, lines: string[]): Cue {
+  const start = clockSeconds(timing[1], timing[2], timing[3]);
+  const end = clockSeconds(timing[4], timing[5], timing[6]);
+  const cue: Cue = { start, end, lines: lines.map(withoutMarkup).filter(Boolean) };
+  if (!lines.some((line) => line.includes('<'))) return cue;
+  const text = lines.join(' ');
+  const voice = VOICE.exec(text);
+  if (voice) cue.speaker = decodeHTMLStrict(voice[1]).trim();
+  const timed = lines.findIndex((line) => INNER_TIME.test(line));
+  if (timed >= 0) cue.words = innerWords(lines.slice(timed).join(' '), start, end);
+  else {
+    const [lit, another] = text.matchAll(HIGHLIGHT);
+    if (lit && !another)
+      cue.highlight = {
+        text: withoutMarkup(lit[2]),
+        at: withoutMarkup(`${text.slice(0, lit.index)}.`).length - 1,
+      };
+  }
+  return cue;
 }
 
-export function* readSubtitles(lines: Iterable<string>): Generator<Piece, void> {
+export function readSubtitles(lines: Iterable<string>, reading: Reading): Piece[] {
+  const cues: Cue[] = [];
   let timing: RegExpExecArray | undefined;
   let text: string[] = [];
   /** The lines since the last blank one. They name the next cue if its timing follows them. */
@@ -43,27 +71,28 @@ export function* readSubtitles(lines: Iterable<string>): Generator<Piece, void> 
   let [number, blocks] = [0, 0];
   const closeBlock = (): void => {
     if (block.length > 0 && (blocks++ === 0 || !/^(NOTE|STYLE|REGION)(\s|$)/.test(block[0])))
-      text = text.concat(block);
+      text = text.length > 0 ? text.concat(block) : block;
     block = [];
   };
   for (const line of lines) {
     number++;
-    const next = TIMING.exec(line);
+    const next = line.includes(':') && (TIMING.exec(line) ?? SBV_TIMING.exec(line));
     if (next) {
-      if ((blocks > 0 && block.length === 1) || /^\d+$/.test(block.at(-1) ?? '')) block.pop();
+      if ((blocks > 0 && block.length === 1) || /^\s*\d+$/.test(block.at(-1) ?? '')) block.pop();
       closeBlock();
-      if (timing) yield toCue(timing, text);
+      if (timing) cues.push(toCue(timing, text));
       [timing, text, blocks] = [next, [], 0];
-    } else if (/^\s*\d+:\S+\s*-+>/.test(line))
+    } else if (next === null && /^\s*\d+:\S+\s*-+>/.test(line))
       throw lineError(number, `has the timing ${quote(line)}; write it as 00:01:02,500 --> 00:01:04,000`);
-    else if (line.trim()) block.push(line.trim());
+    else if (line.trim()) block.push(line.trimEnd());
     else {
       closeBlock();
       blocks ||= 1;
     }
   }
   closeBlock();
-  if (timing) yield toCue(timing, text);
+  if (timing) cues.push(toCue(timing, text));
   else if (text.length > 0 && !text[0].startsWith('WEBVTT'))
-    throw lineError(1, 'starts text with no cue timings; read it as plain text');
+    throw lineError(1, `starts text with no cue timings; ${AS_TEXT}`);
+  return spokenPieces(shownOnce(cues, reading), reading, true);
 }

@@ -1,90 +1,32 @@
-// Whisper's JSON, as openai-whisper, faster-whisper, WhisperX, whisper.cpp and Transformers write it, and its TSV.
+// What Whisper, whisper.cpp and faster-whisper print: `[start --> end]  text`, among lines of their logs.
 
-import { EarshotError } from '../../core/errors.js';
+import { quote } from '../../core/errors.js';
 import type { Piece } from '../../core/types.js';
-import { parseNumber } from '../numbers.js';
-import { withoutSpeaker } from './subtitles.js';
 import { lineError } from '../table.js';
+import { AS_TEXT, type Reading, toNumber } from './reading.js';
+import { spokenPieces } from './spoken.js';
 
-interface Segment {
-  text?: string;
-  word?: string;
-  start?: number;
-  end?: number;
-  offsets?: { from: number; to: number };
-  timestamp?: [number, number];
-  words?: Segment[];
+/** whisper.cpp puts two spaces before a text, which has a third if it starts a word. */
+const SEGMENT = /^\s*\[([\d:.,]+s?) ?--?> ?([\d:.,]+s?)\] {0,2}(.*)$/s;
+const LOG = /^(\w+_\w+ ?:|main:|Detect(ing|ed) language|\s*warnings\.warn|\S+\.py:\d+: |\s*\d+%\|)/;
+// eslint-disable-next-line no-control-regex -- whisper.cpp can colour words by their confidence.
+const COLOUR = /\x1b\[[\d;]*m/g;
+
+export function looksLikeConsole(lines: readonly string[]): boolean {
+  return lines.some((line) => SEGMENT.test(line));
 }
 
-function toPiece({ text, word, start, end, offsets, timestamp }: Segment): Piece {
-  const [from, to] = offsets
-    ? [offsets.from / 1000, offsets.to / 1000]
-    : Array.isArray(timestamp)
-      ? timestamp
-      : [start, end];
-  const [first, last] = [from, to].map((time) => parseNumber(String(time)));
-  return {
-    text: withoutSpeaker(String(text ?? word ?? '')),
-    ...(Number.isFinite(first) && { start: first, end: last ?? first }),
-  };
-}
-
-/** Whisper's "words" may be parts of one, as in "impulsar" and "-los". The segment's text says where the spaces are. */
-function wordsOf(segment: Piece, parts: Piece[]): Piece[] {
-  const words: Piece[] = [];
-  let at = 0;
-  for (const part of parts) {
-    const found = segment.text.indexOf(part.text, at);
-    if (found < 0 || segment.text.slice(at, found).trim()) return [segment];
-    const last = words.at(-1);
-    if (last && found === at) Object.assign(last, { text: last.text + part.text, end: part.end ?? last.end });
-    else words.push(part);
-    at = found + part.text.length;
-  }
-  return at === segment.text.length && at > 0 ? words : [segment];
-}
-
-/** With `byWord`, gives single words where the file has their times. */
-export function readWhisperJson(text: string, byWord: boolean): Piece[] {
-  let parsed:
-    (Segment & Partial<Record<'segments' | 'transcription' | 'chunks', Segment[]>>) | Segment[] | null;
-  try {
-    parsed = JSON.parse(text);
-  } catch (error) {
-    throw new EarshotError(`it is not valid JSON (${(error as Error).message}); copy or write it again`);
-  }
-  const segments = Array.isArray(parsed)
-    ? parsed
-    : (parsed?.segments ?? parsed?.transcription ?? parsed?.chunks ?? [parsed]);
-  if (!Array.isArray(segments) || segments.some((segment) => typeof segment?.text !== 'string')) {
-    throw new EarshotError('it has no "segments" with "text"; give Whisper\'s own JSON');
-  }
-  return segments.flatMap((segment) => {
-    const piece = toPiece(segment!);
-    return byWord && Array.isArray(segment!.words)
-      ? wordsOf(
-          piece,
-          segment!.words.map((word) => toPiece(word ?? {})),
-        )
-      : piece;
-  });
-}
-
-export const WHISPER_TSV_HEADER = /^start\tend\ttext\s*$/i;
-
-/** Times are in milliseconds. */
-export function* readWhisperTsv(lines: Iterable<string>): Generator<Piece, void> {
+export function readConsole(lines: Iterable<string>, reading: Reading): Piece[] {
+  const pieces: Piece[] = [];
   let number = 0;
   for (const line of lines) {
     number++;
-    if (!line.trim() || WHISPER_TSV_HEADER.test(line)) continue;
-    const fields = /^(\d+)\t(\d+)(?:\t(.*))?$/s.exec(line);
-    if (!fields)
-      throw lineError(number, 'is not a start, an end and a text; give times in whole milliseconds');
-    yield {
-      text: withoutSpeaker(fields[3] ?? ''),
-      start: Number(fields[1]) / 1000,
-      end: Number(fields[2]) / 1000,
-    };
+    const [, from, to, text] = SEGMENT.exec(line) ?? [];
+    const [start, end] = [toNumber(from), toNumber(to)];
+    if (start !== undefined && end !== undefined) pieces.push({ text: text.replace(COLOUR, ''), start, end });
+    else if (LOG.test(line)) reading.setAside('log line');
+    else if (line.trim())
+      throw lineError(number, `is ${quote(line)}, with no [start --> end]; remove it, or ${AS_TEXT}`);
   }
+  return spokenPieces(pieces, reading);
 }
