@@ -26,7 +26,7 @@ function isCtmWord({ channel, speaker, text }: TranscriptSegment): boolean {
   return Boolean(channel) && speaker === undefined && !text.includes(' ');
 }
 
-function withoutDocument(piece: Piece): TranscriptSegment {
+export function withoutDocument(piece: Piece): TranscriptSegment {
   if (!('document' in piece)) return piece;
   const { document: _, ...segment } = piece;
   return segment;

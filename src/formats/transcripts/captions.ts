@@ -43,14 +43,17 @@ function newLines(cue: Cue, before: Cue): string[] | undefined {
     const line = lines[count - 1];
     if (!line.startsWith(last) || (line.length > last.length && line[last.length] !== ' ')) continue;
     if (before.lines.slice(-count, -1).every((old, i) => old === lines[i]))
-      return [line.slice(last.length), ...lines.slice(count)].filter(Boolean);
+      return [line.slice(last.length + 1), ...lines.slice(count)].filter(Boolean);
   }
   return undefined;
 }
 
 /** One overlap may be words said again. In rolling captions, half of the cues overlap the one before. */
 function isRolling(cues: Cue[]): boolean {
-  const overlaps = cues.filter((cue, i) => follows(cue, cues[i - 1]) && newLines(cue, cues[i - 1]));
+  const overlaps = cues.filter((cue, i) => {
+    const before = cues[i - 1];
+    return follows(cue, before) && newLines(cue, before) && (isFlash(cue) || !isSame(cue, before));
+  });
   return overlaps.some(isFlash) || (overlaps.length > 1 && 2 * overlaps.length >= cues.length - 1);
 }
 

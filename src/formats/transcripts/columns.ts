@@ -2,7 +2,8 @@
 
 import Papa from 'papaparse';
 import { EarshotError, quote } from '../../core/errors.js';
-import type { Piece, Word } from '../../core/types.js';
+import type { Piece } from '../../core/types.js';
+import { withoutDocument } from '../../transcripts/transcript.js';
 import { lineError } from '../table.js';
 import { type Keys, chooseText, findKeys, toPiece } from './fields.js';
 import { AS_TEXT, type Reading } from './reading.js';
@@ -80,7 +81,7 @@ function sentencesOf(tokens: Piece[], reading: Reading): Piece[] {
     }
   }
   return sentences.map((own) => ({
-    ...segmentOfWords(own.map(({ document: _, ...word }): Word => word)),
+    ...segmentOfWords(own.map(withoutDocument)),
     ...(own[0].document && { document: own[0].document }),
   }));
 }

@@ -29,9 +29,9 @@ export function looksLikeTrn(lines: readonly string[]): boolean {
   return allRecords(lines, endsInId);
 }
 
-/** A third field with decimals is the start of a CTM's word. */
+/** A third field with decimals is the start of a CTM's word, and SPEAKER starts a line of RTTM. */
 export function looksLikeStm(lines: readonly string[]): boolean {
-  const row = /^\s*\S+\s+\S+\s+(?!\d+[.,]\d+\s)\S+\s+\d+([.,]\d+)?\s+\d+([.,]\d+)?(\s|$)/;
+  const row = /^\s*(?!SPEAKER\s)\S+\s+\S+\s+(?!\d+[.,]\d+\s)\S+\s+\d+([.,]\d+)?\s+\d+([.,]\d+)?(\s|$)/;
   return allRecords(lines, (line) => row.test(line)) && lines.some((line) => /\s\d+[.,]\d+\s/.test(line));
 }
 
