@@ -78,3 +78,16 @@ export function clippedMatches(hypothesis: unknown[], references: unknown[][], o
     matches += Math.min(count, Math.max(...limits.map((limit) => limit.get(ngram) ?? 0)));
   return matches;
 }
+
+/** How often `phrase` occurs in `words`, overlaps included. */
+export function occurrences(words: string[], phrase: string[]): number {
+  return words.filter((_, start) => phrase.every((word, i) => words[start + i] === word)).length;
+}
+
+/** The share of all ways of swapping two systems' errors, recording by recording, that leave them as far apart. */
+export function permutationPValue(first: number[], second: number[]): number {
+  const gap = (way: number): number =>
+    Math.abs(first.reduce((sum, errors, i) => sum + ((way >> i) & 1 ? -1 : 1) * (errors - second[i]), 0));
+  const gaps = Array.from({ length: 2 ** first.length }, (_, way) => gap(way));
+  return gaps.filter((other) => other >= gaps[0]).length / gaps.length;
+}

@@ -2,7 +2,7 @@
 // equal ones count, so that a misheard word is not also a fault of punctuation.
 
 import type { OptionTypes } from '../core/options.js';
-import { chooseUnit, foldedWords, linesToNfc } from '../text/words.js';
+import { caselessWords, chooseUnit, isUnspaced, linesToNfc } from '../text/words.js';
 import { alignTexts, offeredBy } from './alignment.js';
 import { type F1Score, f1Score, poolF1 } from './f1.js';
 import { SCORE_OPTIONS, type ScoreInput, checkInput } from './statistics.js';
@@ -24,6 +24,21 @@ export interface PunctuationScore {
 /** Question marks, full stops and commas. A word has the first kind that is among the marks after it. */
 const MARKS = [/[?？؟፧]/, /[.!。．！｡।॥۔։።]/, /[,;:，、；：､،؛፣]/];
 const CASE = MARKS.length;
+/** Those, ellipses, quotation marks and brackets. Hyphens and apostrophes belong to their words. */
+const MARK_RUN = /* @__PURE__ */ new RegExp(
+  `(?:${MARKS.map(({ source }) => source).join('|')}|[…"“”«»¿¡\\p{Ps}\\p{Pe}])+`,
+  'gu',
+);
+
+/** Puts spaces for the marks at the ends of words, so that each word keeps its place. "3.5" keeps its point. */
+function blankMarks(line: string): string {
+  const isEdge = (char = ' '): boolean => char === ' ' || /\s/.test(char) || isUnspaced(char);
+  return line.replace(MARK_RUN, (marks, at: number) =>
+    isEdge(line[at + marks.length]) || isEdge(line[at - 1]) || /[、-〿！-･]/.test(marks)
+      ? ' '.repeat(marks.length)
+      : marks,
+  );
+}
 
 /** One side's lines run together, and where each ends. */
 interface Side {
@@ -45,17 +60,24 @@ function markAfter({ text, ends }: Side, line: number, spans: Int32Array, word: 
   return MARKS.findIndex((pattern) => pattern.test(marks));
 }
 
-/** A word's letters as written if one is a capital, and otherwise nothing. */
+/** A word as written if it has a capital, and otherwise nothing. */
 function capitalized({ text }: Side, spans: Int32Array, word: number): string {
   const form = text.slice(spans[2 * word], spans[2 * word + 1]);
-  return form === form.toLowerCase() ? '' : form.replace(/\p{P}/gu, '');
+  return form === form.toLowerCase() ? '' : form;
 }
 
 export function punctuation(input: ScoreInput): PunctuationScore {
   const given = checkInput(input, PUNCTUATION_OPTIONS);
   const [hypothesis, ...references] = [given.hypothesis, ...given.references].map(linesToNfc);
-  const scheme = foldedWords(chooseUnit(references[0]));
-  const alignment = alignTexts({ hypothesis, references, offers: offeredBy(references), scheme }, true);
+  const alignment = alignTexts(
+    {
+      hypothesis: hypothesis.map(blankMarks),
+      references: references.map((lines) => lines.map(blankMarks)),
+      offers: offeredBy(references),
+      scheme: caselessWords(chooseUnit(references[0])),
+    },
+    true,
+  );
   const [own, ...others] = [hypothesis, ...references].map(sideOf);
   const [matches, inReference, inHypothesis] = [0, 1, 2].map(() => new Float64Array(CASE + 1));
   const count = (wanted: number, found: number, same: boolean): void => {

@@ -28,7 +28,7 @@ import {
 } from './tokenizers.js';
 
 /** Past this many words in a line, sacreBLEU's beam loses the alignment. docs/scores.md has the measurements. */
-const LONGEST_LINE = 500;
+const LONGEST_LINE = 1000;
 
 /** For text without spaces, `normalized` and `asianSupport` are true by default. */
 export interface TerOptions extends TercomOptions, ScriptOptions {

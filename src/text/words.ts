@@ -130,6 +130,15 @@ function foldCase(char: string): number {
   return (upper.length === lower.length ? upper.toLowerCase() : lower).codePointAt(0)!;
 }
 
+/** Words or mixed units without case. */
+export function caselessWords(unit: 'word' | 'mixed'): Scheme {
+  return defineScheme(`caseless ${unit}`, (char) => {
+    if (isSpace(char)) return SPACE;
+    if (unit === 'word') return foldCase(char);
+    return isMark(char) ? MARK : foldCase(char) | (isUnspaced(char) ? ALONE : 0);
+  });
+}
+
 /** Words or characters without case and punctuation. */
 export function foldedWords(unit: Unit): Scheme {
   return defineScheme(`folded ${unit}`, (char) => {

@@ -1,5 +1,5 @@
 import { readFileSync, readdirSync } from 'node:fs';
-import { bleu, chrf, nBest, resegment, ter, wer } from 'earshot';
+import { bleu, chrf, nBest, punctuation, resegment, ter, wer } from 'earshot';
 import { readTranscript } from 'earshot/formats';
 import { loadTranscript } from 'earshot/node';
 import { expect, test } from 'vitest';
@@ -13,6 +13,27 @@ const table = (...parts) =>
     .map((line) => line.split('\t'));
 const call = (split, id, system) => lines('transcripts/earnings21', split, `${id}.${system}.txt`);
 
+/** The rule that jiwer's figures were made with. */
+const stripMarks = (line) => line.toLowerCase().replace(/(?<!\S)[.,?!;:…]+|[.,?!;:…]+(?!\S)/g, '');
+
+test.each([
+  ['google', [23.1, 56.3, 56.3, 38.7, 63.5]],
+  ['amazon', [56.6, 66.0, 48.2, 59.8, 74.6]],
+  ['speechmatics', [54.7, 73.7, 68.7, 62.3, 78.5]],
+])("%s's punctuation and case have the recorded F1", (system, recorded) => {
+  const ids = readdirSync(dataPath('transcripts/earnings21/test')).flatMap(
+    (name) => /^(\d+)\.ref/.exec(name)?.[1] ?? [],
+  );
+  const [reference, hypothesis] = ['ref', system].map((side) =>
+    ids.map((id) => call('test', id, side).join(' ')),
+  );
+  const score = punctuation({ reference, hypothesis });
+  // The figures are rounded, and were made with another tool's choice among equal alignments.
+  ['comma', 'fullStop', 'question', 'marks', 'case'].forEach((kind, i) =>
+    expect(Math.abs(100 * score[kind].f1 - recorded[i]), kind).toBeLessThan(0.15),
+  );
+});
+
 test("every call's errors are jiwer's, raw and normalised", () => {
   const rows = table('transcripts/reference/wer.tsv').filter(([, id]) => /^\d+$/.test(id));
   expect(rows.length).toBeGreaterThanOrEqual(39 * 4 * 2);
@@ -20,7 +41,7 @@ test("every call's errors are jiwer's, raw and normalised", () => {
     const result = wer({
       reference: call(split, id, 'ref').join(' '),
       hypothesis: call(split, id, system),
-      normalize: text === 'normalized',
+      normalize: text === 'normalized' && stripMarks,
     });
     expect([id, system, result.errors, result.referenceWords]).toEqual([
       id,

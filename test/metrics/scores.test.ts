@@ -11,7 +11,9 @@ test.each(results)(
   "$metric $options on $text equals sacreBLEU's",
   ({ text, metric, options, score, signature, lines }) => {
     const [hypothesis, ...reference] = texts[text];
-    const scorer = { bleu, ter, chrf }[metric];
+    // Some lines are mostly Chinese, where only `unit: 'word'` keeps sacreBLEU's defaults.
+    const scorer = (input) =>
+      ({ bleu, ter, chrf })[metric](metric === 'chrf' ? input : { ...input, unit: 'word' });
     const wrong = hypothesis
       .map((line, i) => ({ hypothesis: line, reference: reference[0][i], expected: lines[i] }))
       .filter(

@@ -26,7 +26,7 @@ const onLines = (name) => (options) => calls[name]({ ...lines, ...options });
 
 /** Each call, and an option of it that is not a function. */
 test.each([
-  ['wer', onLines('wer'), 'normalize'],
+  ['wer', onLines('wer'), 'alignments'],
   ['cer', onLines('cer'), 'alignments'],
   ['bleu', onLines('bleu'), 'lowercase'],
   ['ter', onLines('ter'), 'noPunct'],
@@ -60,6 +60,8 @@ test('an option that would have no effect is refused', () => {
     ['align', { normalize: true }],
     ['editDistance', { normalize: true }],
     ['cer', { unit: 'word' }],
+    ['chrf', { language: 'zh' }],
+    ['punctuation', { normalize: true }],
     ['bootstrap', { metric: 'bleu', normalize: true }],
     ['bootstrap', { metric: 'wer', confusions: 3 }],
   ])
