@@ -123,7 +123,9 @@ export function editsOf(alignment: Alignment, line: number): Edit<string>[] {
 export function confusionsOf(alignment: Alignment, most: number): (Edit<string> & { count: number })[] {
   const base = alignment.words.length;
   const counts = new Map<number, number>();
-  for (let line = 0; line < alignment.rows.length / ERROR_WIDTH; line++) {
+  const { rows } = alignment;
+  for (let line = 0, at = 0; at < rows.length; line++, at += ERROR_WIDTH) {
+    if (rows[at] + rows[at + 1] + rows[at + 2] === 0) continue;
     eachPair(
       alignment.line(line),
       (a, b) => a === b || counts.set(a * base + b, (counts.get(a * base + b) ?? 0) + 1),

@@ -113,6 +113,7 @@ export function mixedWords(): Scheme {
 
 /** Leaves one space between words, and none beside a character of the unspaced scripts. */
 export function tidySpaces(line: string): string {
+  if (!/[\s\x85]/.test(line)) return line;
   const text = line.replace(/\p{White_Space}{2,}/gu, ' ').trim();
   return isUnspaced(text) ? text.replace(NEEDLESS_SPACE, '') : text;
 }

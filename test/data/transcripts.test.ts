@@ -30,7 +30,7 @@ test.each([
   const score = punctuation({ reference, hypothesis });
   // The figures are rounded, and were made with another tool's choice among equal alignments.
   ['comma', 'fullStop', 'question', 'marks', 'case'].forEach((kind, i) =>
-    expect(Math.abs(100 * score[kind].f1 - recorded[i]), kind).toBeLessThan(0.15),
+    expect(Math.abs(100 * score[kind].f1 - recorded[i])).toBeLessThan(0.12),
   );
 });
 

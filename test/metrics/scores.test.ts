@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { clippedMatches, editDistance } from '../../bench/baseline/text.js';
 import { misheard, normal, seeded, sentences } from '../../bench/synthetic.js';
+import { whyNotTer } from '../../src/metrics/ter.js';
 import { fixture } from '../support/files.js';
 
 const { texts, results } = JSON.parse(fixture('sacrebleu.json'));
@@ -105,6 +106,14 @@ test('CER counts code points, and WER refuses text without spaces', () => {
   expect(cer(chinese).cer).toBe(1 / 6);
   expect(() => wer(chinese)).toThrow(/no spaces.*cer/);
   expect(wer({ ...chinese, unit: 'word' }).wer).toBe(1);
+});
+
+test('TER is advised against once a tenth of the words are in lines of over 1,000', () => {
+  const line = (words) => 'a '.repeat(words);
+  expect(whyNotTer([line(1000)])).toBeUndefined();
+  expect(whyNotTer([line(1001), line(20)])).toMatch(/up to 1,001 words/);
+  expect(whyNotTer([line(1001), ...Array(500).fill(line(20))])).toBeUndefined();
+  expect(whyNotTer('雨'.repeat(1001))).toMatch(/1,001/);
 });
 
 test.each([wer, bleu, ter, chrf])('mismatched lines are refused (%#)', (score) => {

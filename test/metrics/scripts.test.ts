@@ -94,7 +94,10 @@ test.each([
   ['char', ['ja', 'en-ja', 'ja-JP', 'th']],
 ])('%s is the tokeniser for %s', (expected, languages) => {
   for (const language of languages)
-    expect(tokenizer({ reference: 'a', hypothesis: 'a', language }), language).toBe(expected);
+    expect([language, tokenizer({ reference: 'a', hypothesis: 'a', language })]).toEqual([
+      language,
+      expected,
+    ]);
 });
 
 test('a language that is no code is refused', () => {
