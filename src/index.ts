@@ -101,3 +101,10 @@ export {
   type ResegmentedTranscript,
   resegment,
 } from './transcripts/resegment.js';
+export {
+  type ScoreMetric,
+  type ScoreOptions,
+  type ScoreTranscriptsInput,
+  type Scores,
+  score,
+} from './transcripts/score.js';

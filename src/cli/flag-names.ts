@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 
 /** Library options whose flags have other names. */
 const ALIASES: Record<string, string> = {
+  alignments: 'alignment',
   columns: 'classes',
   contexts: 'context',
   corpora: 'corpus',

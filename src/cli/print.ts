@@ -2,7 +2,7 @@
 
 import stringWidth from 'string-width';
 import type { FoldUnit } from '../classify/folds.js';
-import { formatCount } from '../core/errors.js';
+import { formatCount, printable } from '../core/errors.js';
 import type { Read } from '../node/jobs/job.js';
 import type { Accuracy } from '../node/jobs/merge.js';
 import { endProgress } from './progress.js';
@@ -17,10 +17,7 @@ export function printJson(value: object): void {
   print(JSON.stringify(value));
 }
 
-/** Text from a file must not steer the terminal. */
-export function printable(value: unknown): string {
-  return String(value).replace(/\p{Cc}/gu, '\ufffd');
-}
+export { printable };
 
 /** Columns without rules: the first `textColumns` flush left, the others flush right. */
 export function formatTable(rows: (string | number)[][], textColumns = 1): string {

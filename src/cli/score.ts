@@ -1,73 +1,44 @@
-import type { ScoreInput } from '../metrics/statistics.js';
-import { pickOptions } from '../core/options.js';
-import { type Command, InvalidArgumentError } from 'commander';
-import { EarshotError, formatCount, within } from '../core/errors.js';
-import { inPieces } from '../formats/results/tables.js';
-import { type BleuScore, SMOOTHINGS, bleu } from '../metrics/bleu.js';
-import {
-  type BootstrapInput,
-  type BootstrapResult,
-  METRICS,
-  METRIC_OPTIONS,
-  type Metric,
-  bootstrap,
-  bootstrapOptions,
-} from '../metrics/bootstrap.js';
-import { type ChrfScore, chrf } from '../metrics/chrf.js';
-import { type TerScore, ter } from '../metrics/ter.js';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { formatCount } from '../core/errors.js';
+import { SMOOTHINGS } from '../metrics/bleu.js';
+import { METRICS, type Metric } from '../metrics/bootstrap.js';
+import type { F1Score } from '../metrics/f1.js';
 import { TOKENIZERS } from '../metrics/tokenizers.js';
-import { type CerScore, type ErrorCounts, type WerScore, cer, wer } from '../metrics/wer.js';
-import { checkOutputs } from '../node/output.js';
-import { deliver } from '../node/results.js';
-import { isUnspacedLanguage } from '../node/transcripts.js';
-import { lacksSpaces } from '../text/words.js';
-import { alignmentText } from './alignment-text.js';
+import type { ErrorCounts } from '../metrics/wer.js';
+import { type ScoreJobOptions, score as scoreFiles } from '../node/jobs/score.js';
+import { NORMALIZERS } from '../text/normalize.js';
+import { SCORE_METRICS, type ScoreMetric, type Scores } from '../transcripts/score.js';
 import { choiceOption, examples, integerOption, jsonOption } from './options.js';
 import { formatTable, percent, print, printJson } from './print.js';
-import {
-  type TranscriptOptions,
-  addTranscriptOptions,
-  loadAndResegment,
-  loadReferences,
-  loadSegmented,
-} from './transcript-files.js';
+import { stageProgress } from './progress.js';
+import { addTranscriptOptions, describeReading } from './transcript-files.js';
 
-interface Options
-  extends
-    TranscriptOptions,
-    Pick<BootstrapInput, 'lowercase' | 'tokenize' | 'smooth' | 'normalize' | 'samples' | 'seed'> {
-  metrics?: Metric[];
-  resegment?: boolean;
-  terCaseSensitive?: boolean;
-  terNormalized?: boolean;
-  terNoPunct?: boolean;
-  terAsianSupport?: boolean;
-  confusions?: number;
-  alignment?: string;
-  confidence?: boolean;
-  baseline?: string[];
-  json?: boolean;
-}
-
-type Score = (WerScore | CerScore | BleuScore | TerScore | ChrfScore) & { bootstrap?: BootstrapResult };
+type Score = NonNullable<Scores[Metric]>;
 
 const NAMES: Record<Metric, string> = { wer: 'WER', cer: 'CER', bleu: 'BLEU', ter: 'TER', chrf: 'chrF2' };
+const MARK_NAMES = {
+  comma: 'Comma',
+  fullStop: 'Full stop',
+  question: 'Question mark',
+  marks: 'All marks',
+  case: 'Case',
+};
 
-function parseMetrics(text: string, previous: Metric[] = []): Metric[] {
+function parseMetrics(text: string, previous: ScoreMetric[] = []): ScoreMetric[] {
   const metrics = text
     .toLowerCase()
     .split(/[\s,]+/)
-    .filter(Boolean) as Metric[];
-  if (metrics.length > 0 && metrics.every((metric) => METRICS.includes(metric)))
-    return [...new Set([...previous, ...metrics])];
-  throw new InvalidArgumentError(`Choose among ${METRICS.join(', ')}.`);
+    .filter(Boolean) as ScoreMetric[];
+  if (metrics.length > 0 && metrics.every((metric) => SCORE_METRICS.includes(metric)))
+    return [...previous, ...metrics];
+  throw new InvalidArgumentError(`Choose among ${SCORE_METRICS.join(', ')}.`);
 }
 
 function describe(score: Score): string {
   if ('errors' in score) {
     const length =
       'wer' in score
-        ? `${formatCount(score.referenceWords)} words`
+        ? `${formatCount(score.referenceWords)} ${score.signature.includes('unit:mixed') ? 'units' : 'words'}`
         : `${formatCount(score.referenceCharacters)} characters`;
     const [errors, substitutions, deletions, insertions] = [
       score.errors,
@@ -85,7 +56,7 @@ function scoreRow(metric: Metric, score: Score): string[] {
   const format = 'errors' in score ? percent : (value: number): string => value.toFixed(2);
   const { low, high, baseline, pValue } = score.bootstrap ?? {};
   return [
-    NAMES[metric],
+    NAMES[metric] + (metric === 'chrf' ? '+'.repeat(Number(/nw:(\d)/.exec(score.signature)![1])) : ''),
     format('wer' in score ? score.wer : 'cer' in score ? score.cer : score.score),
     ...(low === undefined ? [] : [`95%: ${format(low)} to ${format(high!)}`]),
     ...(baseline ? [`baseline ${format(baseline.score)}`, `p = ${pValue!.toFixed(4)}`] : []),
@@ -103,97 +74,65 @@ function confusionText({ confusions }: ErrorCounts): string {
   return formatTable([['Error', 'Reference', 'Hypothesis', 'Count'], ...rows], 3);
 }
 
-async function run(options: Options): Promise<void> {
-  checkOutputs([options.alignment]);
-  if (options.docidFile && !options.resegment)
-    throw new EarshotError('-d says how to cut unsegmented output; add --resegment');
-  const reference = loadReferences(options);
-  if (reference.pieces.length === 0)
-    throw new EarshotError(
-      `${reference.name}: it has no lines to score against; check that the step that wrote it succeeded`,
-    );
-  const load = (paths: string[]): string[] =>
-    options.resegment
-      ? loadAndResegment(reference, paths, options).segments
-      : loadSegmented(reference, paths, options);
-  const [hypothesis, baseline] = [load(options.hypFile), options.baseline && load(options.baseline)];
+function f1Text(title: string, scores: [name: string, score: F1Score][]): string {
+  const rows = scores.map(([name, { precision, recall, f1, inReference, inHypothesis }]) => [
+    name,
+    ...[precision, recall, f1].map(percent),
+    ...[inReference, inHypothesis].map(formatCount),
+  ]);
+  return formatTable([[title, 'Precision', 'Recall', 'F1', 'In reference', 'In hypothesis'], ...rows]);
+}
 
-  // sacreBLEU would take each phrase of such text as one word. The signature shows what was done instead.
-  const unspaced =
-    options.unit !== 'word' && (isUnspacedLanguage(options.language) || lacksSpaces(reference.texts[0]));
-  const chinese =
-    /^(zh|cmn|yue)/i.test(options.language ?? '') ||
-    !reference.texts[0].some((line) => /[\u0e00-\u17ff\u3040-\u30ff]/.test(line));
-  const input = {
-    ...options,
-    reference: reference.texts,
-    hypothesis,
-    baseline,
-    unit: options.unit === 'word' ? options.unit : undefined,
-    tokenize: options.tokenize ?? (unspaced ? (chinese ? 'zh' : 'char') : undefined),
-    caseSensitive: options.terCaseSensitive,
-    normalized: options.terNormalized || unspaced,
-    noPunct: options.terNoPunct,
-    asianSupport: options.terAsianSupport || unspaced,
-  };
-  const rate = unspaced || options.unit === 'char' ? 'cer' : 'wer';
-  const metrics = options.metrics ?? [rate, 'bleu', 'ter'];
-  if (rate === 'cer' && metrics.includes('wer')) {
-    throw new EarshotError(
-      'this text is taken by character; use -m cer, or --unit word to count what lies between spaces',
-    );
-  }
-  const detailed = metrics.find((metric) => metric === 'wer' || metric === 'cer');
-  if (!detailed && (options.alignment || options.confusions))
-    throw new EarshotError(`alignments and confusions come from the error rate; add ${rate} to -m`);
-
-  const scores = metrics.map((metric): Score => {
-    const details =
-      metric === detailed
-        ? { confusions: options.confusions, alignments: Boolean(options.alignment) }
-        : { confusions: 0 };
-    // --lowercase is for BLEU and chrF only.
-    const own = { ...input, ...details, metric, lowercase: metric === 'ter' ? undefined : input.lowercase };
-    const score = within(reference.name, () =>
-      ({ wer, cer, bleu, ter, chrf })[metric](pickOptions<ScoreInput>(own, METRIC_OPTIONS[metric])),
-    );
-    return options.confidence || baseline
-      ? { ...score, bootstrap: bootstrap(pickOptions(own, bootstrapOptions(metric))) }
-      : score;
-  });
-  const counts = detailed && (scores[metrics.indexOf(detailed)] as ErrorCounts);
-  if (options.alignment)
-    await deliver([
-      [
-        options.alignment,
-        inPieces(
-          alignmentText(
-            counts!.alignments!,
-            reference.pieces.map(({ id }) => id),
-          ),
-        ),
-      ],
-    ]);
-  if (options.json)
-    return printJson(
-      Object.fromEntries(metrics.map((metric, i) => [metric, { ...scores[i], alignments: undefined }])),
-    );
-  print(
-    formatTable(
-      scores.map((score, i) => scoreRow(metrics[i], score)),
-      Infinity,
-    ),
-  );
-  if (counts?.confusions?.length) print(`\n${confusionText(counts)}`);
+async function run(
+  { json, ...options }: ScoreJobOptions & { json?: boolean },
+  command: Command,
+): Promise<void> {
+  const scores = await scoreFiles({ ...options, onProgress: stageProgress() });
+  if (json) return printJson(scores);
+  const { punctuation, keywords } = scores;
+  const metrics = Object.keys(scores).filter((name): name is Metric => METRICS.includes(name as Metric));
+  const rows = metrics.map((metric) => scoreRow(metric, scores[metric]!));
+  const counts = [scores.wer, scores.cer].find((own) => own?.confusions?.length);
+  const tables = [
+    rows.length > 0 && formatTable(rows, Infinity),
+    punctuation &&
+      f1Text(
+        'Punctuation',
+        Object.entries(MARK_NAMES).map(([key, name]) => [name, punctuation[key as keyof typeof MARK_NAMES]]),
+      ),
+    keywords &&
+      f1Text('Keyword', [
+        ...keywords.keywords.map((own): [string, F1Score] => [own.keyword, own]),
+        ['All keywords', keywords],
+      ]),
+    counts && confusionText(counts),
+  ];
+  print(tables.filter(Boolean).join('\n\n'));
+  print(describeReading(scores, command));
+  const drawn = scores[metrics[0]]?.bootstrap;
+  if (drawn) print(`Resampled ${formatCount(drawn.units)} ${drawn.resampled}`);
 }
 
 export function define(program: Command): void {
   addTranscriptOptions(
-    program.command('score').description('score a hypothesis by WER, CER, BLEU, TER or chrF'),
+    program.command('score').description('score a hypothesis by WER, CER, BLEU, TER, chrF or punctuation'),
   )
-    .option('-m, --metrics <names...>', `any of ${METRICS.join(', ')}; wer,bleu,ter by default`, parseMetrics)
+    .option(
+      '-m, --metrics <names...>',
+      `any of ${SCORE_METRICS.join(', ')}; wer,bleu,ter by default`,
+      parseMetrics,
+    )
     .option('--resegment', 'first cut unsegmented output into the lines of the reference')
-    .option('--normalize', 'WER, CER: lower-case, and strip .,?!;: from the ends of words')
+    .option('--no-resegment', 'pair by line or id, even where times say otherwise')
+    .addOption(
+      new Option(
+        '--normalize [name]',
+        'WER, CER: basic drops case and punctuation; english also equates numbers and spellings',
+      )
+        .choices(NORMALIZERS)
+        .preset('basic'),
+    )
+    .option('--keywords <file>', 'recall and precision of these words or phrases, one a line')
     .addOption(integerOption('--confusions [n]', 'WER, CER: list the commonest errors', 1).preset('20'))
     .option('--alignment <file>', 'WER, CER: write a readable alignment; - for standard output')
     .option('--lowercase', 'BLEU, chrF: ignore case')
@@ -205,6 +144,7 @@ export function define(program: Command): void {
       ),
     )
     .addOption(choiceOption('--smooth <method>', 'BLEU: exp by default', SMOOTHINGS))
+    .addOption(integerOption('--chrf-word-order <n>', 'chrF: 2 gives chrF++', 0, 6))
     .option('--ter-case-sensitive', 'TER: heed case')
     .option('--ter-normalized', 'TER: split off punctuation')
     .option('--ter-no-punct', 'TER: remove punctuation')
@@ -220,6 +160,7 @@ export function define(program: Command): void {
         'earshot score -r ref.txt -t hyp.txt -m wer --normalize --confusions --alignment errors.txt',
         'earshot score -r ref.0.txt -r ref.1.txt -t new.txt --baseline old.txt -m bleu,chrf',
         'earshot score -r ref.txt -t talk.srt --resegment',
+        "earshot score -r 'calls/{talk}.txt' -t 'asr/{talk}.json' --resegment --normalize english --confidence",
       ),
     )
     .action(run);

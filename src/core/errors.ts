@@ -53,6 +53,11 @@ export function quote(text: unknown): string {
   return JSON.stringify(whole.length > 60 ? `${whole.slice(0, 60)}…` : whole);
 }
 
+/** Text from a file must not steer the terminal. */
+export function printable(value: unknown): string {
+  return String(value).replace(/\p{Cc}/gu, '\ufffd');
+}
+
 /** `within`, for work that is done as its results are asked for. */
 export function* withinEach<T>(place: string, results: Iterable<T>): Generator<T, void> {
   const iterator = results[Symbol.iterator]();

@@ -8,13 +8,8 @@ import { type OptionTypes, checkOptions, invalidOption, option } from '../core/o
 import { Table } from '../formats/table.js';
 import { shardRange } from './shards.js';
 import type { Talk } from '../transcripts/corpus.js';
-import {
-  documentFinder,
-  inTimeOrder,
-  matchLines,
-  namesOf,
-  referenceDocuments,
-} from '../transcripts/documents.js';
+import { documentFinder, namesOf, referenceDocuments } from '../transcripts/documents.js';
+import { inSpokenOrder, matchLines } from '../transcripts/matching.js';
 import type { Piece, Shard } from '../core/types.js';
 import { statsOf } from './file-use.js';
 import { withFile } from './input.js';
@@ -81,7 +76,7 @@ interface TalkFiles {
 }
 
 function recognitionOf(pieces: Piece[], { nbest = 1 }: TalkSources): Pick<Talk, 'recognition' | 'nbest'> {
-  if (nbest === 1 || pieces.length === 0) return { recognition: inTimeOrder(pieces) };
+  if (nbest === 1 || pieces.length === 0) return { recognition: inSpokenOrder(pieces) };
   const ranks = pieces.reduce((most, { alternatives }) => Math.max(most, alternatives?.length ?? 0), 0);
   if (ranks === 0)
     throw new EarshotError(

@@ -7,7 +7,6 @@ import { checkOptions, invalidOption } from '../core/options.js';
 import type { Bytes } from '../core/byte-reader.js';
 import { readLines } from '../formats/lines.js';
 import { type TranscriptOptions, parseTranscript, readTranscript } from '../formats/transcripts/read.js';
-import type { Unit } from '../text/words.js';
 import { withoutIds } from '../transcripts/ids.js';
 import { type DecodeOptions, decodePieces, decodeTranscript } from '../transcripts/decode.js';
 import type { Piece, Transcript } from '../core/types.js';
@@ -111,11 +110,14 @@ export function openTranscript(
     if (own.length > 1 || (talk === undefined && (id ?? segments[0]?.id) !== undefined)) return own;
     return [{ id: talk ?? stemOf(path), segments }];
   });
+  // What each file left out is too much to list.
+  const sources = [...new Set(parts.map(({ source, format }) => source?.split(' without ')[0] ?? format))];
   const formats = [...new Set(parts.map(({ format }) => format))];
   return {
     recordings,
     name: given.length > 1 ? `${given[0]} and ${given.length - 1} more` : given[0],
     format: formats.join(' and '),
+    source: `${formatCount(parts.length)} ${parts.length > 1 ? 'files' : 'file'} of ${sources.join(' and ')}`,
     formatGiven: parts[0].formatGiven,
   };
 }
@@ -131,12 +133,4 @@ export function loadDocumentIds(path: string, lines: number, reference: string):
       ? `it has ${formatCount(ids.length)} lines, but ${reference} has ${formatCount(lines)}`
       : `line ${blank + 1} is blank`;
   throw new EarshotError(`${displayName(path)}: ${fault}; give an id for each line`);
-}
-
-export function isUnspacedLanguage(language = ''): boolean {
-  return /^(zh|ja|th|lo|km|my|yue|cmn|zho|jpn|tha)(\b|_)/i.test(language);
-}
-
-export function unitOf({ unit, language }: { unit?: Unit; language?: string }): Unit | undefined {
-  return unit ?? (isUnspacedLanguage(language) ? 'mixed' : undefined);
 }

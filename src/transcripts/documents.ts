@@ -65,12 +65,6 @@ export function documentFinder(
   };
 }
 
-/** Words of several channels may be listed a channel at a time. */
-export function inTimeOrder(pieces: Piece[]): Piece[] {
-  const oneRecording = pieces.every(({ channel, document }) => channel && document === pieces[0].document);
-  return oneRecording ? pieces.toSorted((a, b) => a.start! - b.start!) : pieces;
-}
-
 /** Each document's pieces. Every piece must have a document, and unless they are `sparse`, every document a piece. */
 export function piecesByDocument(
   documents: readonly string[],
@@ -93,47 +87,4 @@ export function piecesByDocument(
   const missing = documents.find((document) => !groups.has(document));
   if (missing !== undefined && !sparse && hypothesis.length > 0) throw missingDocument(missing);
   return new Map([...new Set(documents)].map((document) => [document, groups.get(document) ?? []]));
-}
-
-/** A CTM's words become one line for each recording. */
-export function toLines(pieces: Piece[]): Piece[] {
-  if (!pieces[0]?.channel) return pieces;
-  return Array.from(
-    groupBy(pieces, ({ document }) => document!),
-    ([id, words]) => ({
-      id,
-      text: inTimeOrder(words)
-        .map(({ text }) => text)
-        .join(' '),
-    }),
-  );
-}
-
-/** `lines` in the order of `model`: by id where both have ids, else as they are. A CTM omits what is silent, so `sparse` lines may be missing. */
-export function matchLines(
-  model: readonly Piece[],
-  lines: readonly Piece[],
-  modelName: string,
-  sparse = false,
-): string[] {
-  if (model[0]?.id === undefined || lines[0]?.id === undefined) {
-    if (lines.length === model.length) return lines.map(({ text }) => text);
-    throw new EarshotError(
-      `it has ${formatCount(lines.length)} lines, but ${modelName} has ${formatCount(model.length)}; give both the same lines, or cut unsegmented text with resegment`,
-    );
-  }
-  const byId = new Map(lines.map(({ id, text }) => [id, text]));
-  const texts = model.map(({ id }) => {
-    const text = byId.get(id);
-    if (!byId.delete(id) && !sparse)
-      throw new EarshotError(
-        `it lacks the utterance ${quote(id)} of ${modelName}; add it, with no words if none were heard`,
-      );
-    return text ?? '';
-  });
-  if (byId.size > 0)
-    throw new EarshotError(
-      `it has an utterance ${quote([...byId.keys()][0])} that ${modelName} lacks; remove it, or mend its id`,
-    );
-  return texts;
 }

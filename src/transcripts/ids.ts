@@ -31,7 +31,9 @@ function reread(
   change: (segments: TranscriptSegment[]) => TranscriptSegment[],
 ): Transcript {
   const recordings = transcript.recordings.map((own) => ({ ...own, segments: change(own.segments) }));
-  return { ...transcript, recordings, format, source: undefined };
+  const found = format === 'kaldi' ? 'Kaldi text' : 'plain text';
+  const source = transcript.source?.replace(/^(Kaldi|plain) text/, found);
+  return { ...transcript, recordings, format, source };
 }
 
 /** Puts guessed ids back among the words. */

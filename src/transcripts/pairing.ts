@@ -82,23 +82,8 @@ function lengthOf(pieces: readonly Piece[]): number {
   return pieces.reduce((sum, { text }) => sum + text.length, 0);
 }
 
-function describe({ name, format, source }: Transcript, pieces: readonly Piece[]): string {
-  const recordings = pieces[0]?.document === undefined ? 1 : byRecording(pieces).size;
-  const count = (n: number, noun: string): string => `${formatCount(n)} ${noun}${n === 1 ? '' : 's'}`;
-  const found =
-    source ??
-    [
-      format,
-      format === 'ctm'
-        ? count(
-            pieces.reduce((sum, { words }) => sum + words!.length, 0),
-            'word',
-          )
-        : count(pieces.length, 'line'),
-      recordings > 1 && count(recordings, 'recording'),
-    ]
-      .filter(Boolean)
-      .join(', ');
+function describe({ name, format, source = format ?? 'lines' }: Transcript, references = 1): string {
+  const found = references > 1 ? `${source}, ${references} references` : source;
   return name ? `${name} (${found})` : found;
 }
 
@@ -299,6 +284,12 @@ function dropIgnored(reference: Reference, hypothesis: Transcript, heard: Piece[
   });
 }
 
+/** How many entries `documents` must have. */
+export function referenceLineCount(reference: Transcript, hypothesis: Transcript): number {
+  return gatherReferences([settleIds(reference, hypothesis, 'refFormat')], piecesOf(hypothesis), '\n').pieces
+    .length;
+}
+
 /** Pairs a hypothesis with its references, line by line. docs/scoring.md gives the rules. */
 export function pairTranscripts(
   references: readonly TranscriptInput[],
@@ -322,10 +313,11 @@ export function pairTranscripts(
     throw new EarshotError(
       `there are ${formatCount(documents.length)} document ids for ${formatCount(reference.pieces.length)} reference lines; give one for each line`,
     );
-  const several = reference.texts.length > settled.length ? `, ${reference.texts.length} references` : '';
   const read = {
-    reference: settled.map((own) => describe(own, piecesOf(own))).join(' and ') + several,
-    hypothesis: describe(system, heard),
+    reference: settled
+      .map((own) => describe(own, settled.length > 1 ? 1 : reference.texts.length))
+      .join(' and '),
+    hypothesis: describe(system),
   };
 
   const name = system.name ?? 'the hypothesis';
@@ -365,6 +357,14 @@ export function pairTranscripts(
   });
 }
 
+/** The lines of each stretch that was cut by itself, in the order spoken. */
+export function linesByStretch({ cut, lines }: Paired): number[][] {
+  const groups = [...groupBy([...lines.keys()], (line) => cut?.documents?.[line] ?? '').values()];
+  if (lines.every(({ channel, speaker, start }) => (channel ?? speaker) !== undefined && start !== undefined))
+    for (const own of groups) own.sort((a, b) => lines[a].start! - lines[b].start!);
+  return groups;
+}
+
 /**
  * One line for each stretch that was cut by itself: a recording, or a channel of one. Error rates are counted on these,
  * so that no cut splits a number before it is normalised. Each line takes the reference that the cut chose.
@@ -372,9 +372,7 @@ export function pairTranscripts(
 export function joinRecordings(paired: Paired): Paired {
   const { cut, lines, references, hypothesis } = paired;
   if (!cut) return paired;
-  const groups = [...groupBy([...lines.keys()], (line) => cut.documents?.[line] ?? '').values()];
-  if (lines.every(({ channel, speaker, start }) => (channel ?? speaker) !== undefined && start !== undefined))
-    for (const own of groups) own.sort((a, b) => lines[a].start! - lines[b].start!);
+  const groups = linesByStretch(paired);
   const join = (textOf: (line: number) => string): string[] => groups.map((own) => own.map(textOf).join(' '));
   return {
     ...paired,

@@ -2,6 +2,8 @@
 
 import { checkOptions } from '../core/options.js';
 import type { Transcript } from '../core/types.js';
+import { isUnspacedLanguage } from '../text/language.js';
+import type { Unit } from '../text/words.js';
 import { type CutInput, type Resegmented, cutLines } from './cut-lines.js';
 import { groupBy } from './group-by.js';
 import { PAIRING_OPTIONS, type Paired, type PairingOptions, pairTranscripts } from './pairing.js';
@@ -15,11 +17,15 @@ export type ReferenceInput = TranscriptInput | readonly TranscriptInput[];
 export interface ResegmentTranscriptInput extends Omit<PairingOptions, 'resegment'> {
   reference: ReferenceInput;
   hypothesis: TranscriptInput;
+  /** A code, or a pair such as 'zh-en'. One without spaces makes the unit 'mixed'. */
+  language?: string;
 }
 
 export interface ResegmentedTranscript extends Resegmented, Pick<Paired, 'how' | 'read' | 'warnings'> {
   /** Each line's document, if there are any. */
   documents?: string[];
+  /** Each line's utterance id, if the reference has them. */
+  ids?: string[];
   /** The hypothesis in the reference's lines, with the reference's ids and the hypothesis's times and words. */
   transcript: Transcript;
 }
@@ -27,6 +33,10 @@ export interface ResegmentedTranscript extends Resegmented, Pick<Paired, 'how' |
 export function referenceList(reference: ReferenceInput): readonly TranscriptInput[] {
   const several = Array.isArray(reference) && typeof reference[0] === 'object' && reference[0] !== null;
   return several ? reference : [reference as TranscriptInput];
+}
+
+export function cutUnit({ unit, language }: { unit?: Unit; language?: string }): Unit | undefined {
+  return unit ?? (language && isUnspacedLanguage(language) ? 'mixed' : undefined);
 }
 
 function transcriptOf({ lines, hypothesis, cut, details }: Paired): Transcript {
@@ -53,11 +63,14 @@ export function resegment(input: CutInput | ResegmentTranscriptInput): Resegment
   const references = referenceList(input?.reference);
   if (!isTranscript(input?.hypothesis) && !references.some(isTranscript)) return cutLines(input as CutInput);
   const { resegment: _, ...types } = PAIRING_OPTIONS;
-  const { reference: __, hypothesis, ...options } = input as ResegmentTranscriptInput;
+  const { reference: __, hypothesis, language, ...options } = input as ResegmentTranscriptInput;
   const paired = pairTranscripts(references, hypothesis, {
     ...checkOptions(options, types),
+    unit: cutUnit({ ...options, language }),
     resegment: true,
   });
-  const { cut, how, read, warnings } = paired;
-  return { ...cut!, how, read, warnings, transcript: transcriptOf(paired) };
+  const { cut, how, read, warnings, lines } = paired;
+  const ids =
+    lines.length > 0 && lines.every(({ id }) => id !== undefined) ? lines.map(({ id }) => id!) : undefined;
+  return { ...cut!, ids, how, read, warnings, transcript: transcriptOf(paired) };
 }

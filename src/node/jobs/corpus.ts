@@ -6,8 +6,8 @@ import type { CorpusReport, StoredCounts } from '../../transcripts/corpus-report
 import { type WriteCorpusOptions, corpusPaths, writeCorpus } from '../corpus.js';
 import { asJob } from '../file-use.js';
 import { jobOf, recordPart } from '../shard-record.js';
+import { cutUnit } from '../../transcripts/resegment.js';
 import { type TalkSources, openTalks } from '../talks.js';
-import { unitOf } from '../transcripts.js';
 import { JOB_OPTIONS, type JobOptions, ofType, refuseUnused, stage } from './job.js';
 
 export interface CorpusJobOptions
@@ -58,7 +58,7 @@ async function build(options: CorpusJobOptions): Promise<CorpusReport> {
   const settings = {
     corpora,
     maxWer,
-    unit: unitOf(rest),
+    unit: cutUnit(rest),
     jsonl,
     threads,
     onProgress: stage(options, 'Building'),

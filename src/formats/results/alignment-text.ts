@@ -1,8 +1,8 @@
 // An alignment as sclite prints it: reference above hypothesis, with each error marked below.
 
 import stringWidth from 'string-width';
-import type { Edit } from '../text/edit-distance.js';
-import { printable } from './print.js';
+import { printable } from '../../core/errors.js';
+import type { Edit } from '../../text/edit-distance.js';
 
 const LINE_WIDTH = 100;
 
