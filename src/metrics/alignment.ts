@@ -13,8 +13,6 @@ export const ERROR_WIDTH = 4;
 export interface Texts {
   hypothesis: readonly string[];
   references: readonly (readonly string[])[];
-  /** Whether a reference offers a version of a line. */
-  offers(reference: number, line: number): boolean;
   scheme: Scheme;
 }
 
@@ -39,14 +37,9 @@ export interface Alignment {
   spans(line: number): { reference: Int32Array; hypothesis: Int32Array };
 }
 
-/** The first reference is always a version of a line. In the others, a blank line means that there is none. */
-export function offeredBy(references: readonly (readonly string[])[]): Texts['offers'] {
-  return (reference, line) => reference === 0 || /\S/.test(references[reference][line]);
-}
-
 function alignIn(
   workspace: TextWorkspace,
-  { hypothesis, references, offers, scheme }: Texts,
+  { hypothesis, references, scheme }: Texts,
   tracked: boolean,
 ): { lexicon: Lexicon; sides: Encoded[]; partners: number[]; rows: Float64Array; chosen: Uint32Array } {
   const lexicon = new Lexicon(workspace);
@@ -60,8 +53,7 @@ function alignIn(
   for (let r = 1; r < aligned.length; r++) {
     const { counts } = aligned[r];
     for (let line = 0, at = 0; at < rows.length; line++, at += ERROR_WIDTH) {
-      const fewer = counts[at] + counts[at + 1] + counts[at + 2] < rows[at] + rows[at + 1] + rows[at + 2];
-      if (!fewer || !offers(r, line)) continue;
+      if (counts[at] + counts[at + 1] + counts[at + 2] >= rows[at] + rows[at + 1] + rows[at + 2]) continue;
       rows.set(counts.subarray(at, at + ERROR_WIDTH), at);
       chosen[line] = r;
     }
@@ -126,10 +118,12 @@ export function confusionsOf(alignment: Alignment, most: number): (Edit<string> 
   const { rows } = alignment;
   for (let line = 0, at = 0; at < rows.length; line++, at += ERROR_WIDTH) {
     if (rows[at] + rows[at + 1] + rows[at + 2] === 0) continue;
-    eachPair(
-      alignment.line(line),
-      (a, b) => a === b || counts.set(a * base + b, (counts.get(a * base + b) ?? 0) + 1),
-    );
+    const { reference, hypothesis, partners } = alignment.line(line);
+    eachStep(partners, hypothesis.length, (i, j) => {
+      const a = i < 0 ? 0 : reference[i];
+      const b = j < 0 ? 0 : hypothesis[j];
+      if (a !== b) counts.set(a * base + b, (counts.get(a * base + b) ?? 0) + 1);
+    });
   }
   return [...counts]
     .toSorted((a, b) => b[1] - a[1])

@@ -2,8 +2,9 @@
 // equal ones count, so that a misheard word is not also a fault of punctuation.
 
 import type { OptionTypes } from '../core/options.js';
+import { fillBlanks } from '../text/references.js';
 import { caselessWords, chooseUnit, isUnspaced, linesToNfc } from '../text/words.js';
-import { alignTexts, offeredBy } from './alignment.js';
+import { alignTexts } from './alignment.js';
 import { type F1Score, f1Score, poolF1 } from './f1.js';
 import { SCORE_OPTIONS, type ScoreInput, checkInput } from './statistics.js';
 
@@ -68,12 +69,11 @@ function capitalized({ text }: Side, spans: Int32Array, word: number): string {
 
 export function punctuation(input: ScoreInput): PunctuationScore {
   const given = checkInput(input, PUNCTUATION_OPTIONS);
-  const [hypothesis, ...references] = [given.hypothesis, ...given.references].map(linesToNfc);
+  const [hypothesis, ...references] = [given.hypothesis, ...fillBlanks(given.references)].map(linesToNfc);
   const alignment = alignTexts(
     {
       hypothesis: hypothesis.map(blankMarks),
       references: references.map((lines) => lines.map(blankMarks)),
-      offers: offeredBy(references),
       scheme: caselessWords(chooseUnit(references[0])),
     },
     true,

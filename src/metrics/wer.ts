@@ -11,6 +11,7 @@ import {
   rewriteLines,
   wordScheme,
 } from '../text/normalize.js';
+import { fillBlanks } from '../text/references.js';
 import { UNITS, type Unit, chooseUnit, codePoints, lacksSpaces, tidySpaces } from '../text/words.js';
 import {
   type Alignment,
@@ -20,7 +21,6 @@ import {
   confusionsOf,
   countErrors,
   editsOf,
-  offeredBy,
 } from './alignment.js';
 import { SCORE_OPTIONS, type ScoreInput, type Statistics, checkInput, sumRows } from './statistics.js';
 
@@ -101,14 +101,14 @@ function prepare(input: ScoreInput & WerOptions): [Texts, Omit<ErrorStatistics, 
       { code: 'AMBIGUOUS_INPUT' },
     );
   }
-  const [hypothesis, ...references] = [given.hypothesis, ...given.references].map((lines) => {
+  const [hypothesis, ...references] = [given.hypothesis, ...fillBlanks(given.references)].map((lines) => {
     if (unit !== 'char') return rewriteLines(lines, normalize);
     return (name === 'basic' ? normalizeLines(lines, name) : rewriteLines(lines, normalize)).map(tidySpaces);
   });
   const scheme = unit === 'char' ? codePoints() : wordScheme(unit, normalize);
   const signature = `nrefs:${references.length}|unit:${unit}|norm:${name}`;
   return [
-    { hypothesis, references, offers: offeredBy(given.references), scheme },
+    { hypothesis, references, scheme },
     { width: ERROR_WIDTH, score: scoreSums, unit, signature },
   ];
 }

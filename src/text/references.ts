@@ -67,3 +67,8 @@ export function checkReferences(given: References, lineCount?: number): readonly
     `${several ? `reference ${wrong + 1}` : 'the reference'} has ${formatCount(references[wrong].length)} lines, but ${other}; ${lineCount === undefined ? 'give them the same lines' : 'give them the same lines, or resegment first'}`,
   );
 }
+
+/** A blank line in any reference but the first means that it has no version of that line. The first's stands in. */
+export function fillBlanks([first, ...others]: readonly (readonly string[])[]): (readonly string[])[] {
+  return [first, ...others.map((lines) => lines.map((text, line) => (text.trim() ? text : first[line])))];
+}

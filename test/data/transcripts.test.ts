@@ -8,7 +8,9 @@ import { dataPath } from '../support/files.js';
 
 const lines = (...parts) => loadTranscript(dataPath(...parts)).map(({ text }) => text);
 const table = (...parts) =>
-  lines(...parts)
+  String(readFileSync(dataPath(...parts)))
+    .trim()
+    .split('\n')
     .slice(1)
     .map((line) => line.split('\t'));
 const call = (split, id, system) => lines('transcripts/earnings21', split, `${id}.${system}.txt`);
