@@ -162,7 +162,7 @@ test.each([
 test("YouTube's rolling captions count once, unless a line is said again", () => {
   const line = (second) => `go<00:0${second}.500><c> on</c>`;
   const content = `WEBVTT\n\n00:00.000 --> 00:00.990\n \n${line(0)}\n\n00:00.990 --> 00:01.000\ngo on\n \n\n00:01.000 --> 00:02.000\ngo on\n${line(1)}\n`;
-  expect(parse(content).source).toBe('WebVTT without 2 repeated captions');
+  expect(parse(content).source).toBe('WebVTT, 2 segments, without 2 repeated captions');
   expect(segments(content)).toMatchObject([
     { text: 'go on', words: [{ start: 0 }, { start: 0.5 }] },
     { text: 'go on', words: [{ start: 1 }, { start: 1.5 }] },
@@ -218,6 +218,8 @@ test.each([
   ['{"text": "a"}\n{"text": "b\n', /line 2 is not valid JSON/],
   ['{"text": "a"}\n{"name": "b"}\n', /entry 2 has no/],
   ['[00:01.000 --> 00:02.000] a\nb\n', /line 2 is "b"/],
+  ['i { a / @ } (u_1)\n', /line 1 has an alternation/],
+  ['r 1 0.0 0.5 a\nr 1 * * <ALT_BEGIN>\n', /line 2 has an alternation/],
   ['start,end,text\nx,2,a\n', /line 2 has the start "x"/],
   ['start,end,text\n1,2,"a\n', /line 2 has a stray quote/],
   [

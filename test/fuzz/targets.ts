@@ -56,7 +56,9 @@ function useMatrix(bytes) {
 
 function useTranscript(format) {
   return (bytes, named) => {
-    const pieces = [...formats.readTranscript(bytes, named ? { format } : {})];
+    const options = { role: 'hypothesis', ...(named && { format }) };
+    formats.parseTranscript(bytes, options);
+    const pieces = [...formats.readTranscript(bytes, options)];
     for (const { lattice } of pieces.filter((piece) => piece.lattice)) {
       nBest(lattice, 3);
       confusionNetwork(lattice);
@@ -70,11 +72,31 @@ const transcripts = {
   plf: "((('we', -0.1, 1),('he', -2.3, 2),),(('sold', 0, 1),),(('it', 0, 1),('*EPS*', (-1, -2), 1),),)\n()\n",
   ctm: ';; talk\nt1 1 0.10 0.20 we 0.9\nt1 1 0.30 0.25 sold 1.0\nt2 A 1.00 0.10 it\n',
   srt: '1\n00:00:01,000 --> 00:00:02,500\n<i>we</i> sold &amp; it\n\n2\n00:00:03,000 --> 00:00:04,000\n[SPEAKER_00]: well\n',
-  whisper:
+  whisper: [
+    '[00:00.000 --> 00:01.500]  we sold\n[1.50s -> 2.00s] it\n',
     '{"segments":[{"start":0,"end":1.5,"text":" we sold","words":[{"word":"we","start":0,"end":0.4}]}]}',
+  ],
   nbest: '0 ||| we sold ||| lm= -1 ||| -2\n0 ||| he sold ||| lm= -2 ||| -3\n2 ||| it ||| lm= 0 ||| 0\n',
   xml: '<?xml version="1.0"?>\n<refset><doc docid="1"><seg id="1">we &amp; it</seg><seg id="2">well</seg></doc></refset>\n',
   kaldi: 'utt1 we sold\nutt2 it\n',
+  trn: 'we sold (s_1)\n(it) well (s_2)\n',
+  stm: ';; talk\nt1 A s 0.0 1.5 <o,f0> we sold\nt1 A s 1.5 2 IGNORE_TIME_SEGMENT_IN_SCORING\n',
+  vtt: 'WEBVTT\n\n00:00.000 --> 00:00.990\nwe<00:00.500><c> sold</c>\n\n00:00.990 --> 00:01.000\nwe sold\n\n00:01.000 --> 00:02.000\n<v Al><u>it</u> well\n\n00:02.000 --> 00:03.000\n<v Al>it <u>well</u>\n',
+  sbv: '0:00:01.000,0:00:02.500\n- we [Music]\n\n0:00:03.000,0:00:04.000\nAL: sold\n',
+  json: [
+    '{"audio_filepath":"a.wav","text":"we","pred_text":"he"}\n{"audio_filepath":"b.wav","text":"it","p":NaN}\n',
+    '[{"session_id":"m","speaker":"a","start_time":0,"end_time":2,"words":"we sold"}]',
+    '{"results":[{"alternatives":[{"transcript":"We.","words":[{"word":"we","endOffset":"1s"}]}]},{"alternatives":[{"words":[{"word":"we","startTime":{"nanos":5},"speakerTag":1}]}]}]}',
+    '{"results":{"transcripts":[{"transcript":"We."}],"items":[{"start_time":"0","alternatives":[{"content":"We"}]}]}}',
+    '{"results":{"channels":[{"alternatives":[{"transcript":"we","words":[{"word":"we","start":0,"end":1}]}]}]}}',
+    '{"format":"earshot-transcript","version":1,"recordings":[{"id":"a","segments":[{"text":"we","words":[{"text":"we"}]}]}]}',
+  ],
+  table: [
+    'start,end,text\n0,900," we ""sold"""\n900,1500," it"\n',
+    'token|speaker|ts|endTs|punctuation\nwe|1|0.1|0.2|.\n<laugh>|1|||\n',
+  ],
+  textgrid:
+    '"ooTextFile" "TextGrid" 0 2 <exists> 2 "IntervalTier" "words" 0 2 2 0 1 "we" 1 2 "sold" "IntervalTier" "text" 0 2 1 0 2 "We sold."',
 };
 
 export const TARGETS = {
@@ -146,7 +168,7 @@ export const TARGETS = {
   ...Object.fromEntries(
     Object.entries(transcripts).map(([format, sample]) => [
       format,
-      { use: useTranscript(format), samples: [sample] },
+      { use: useTranscript(format), samples: [sample].flat() },
     ]),
   ),
   arpa: {

@@ -92,11 +92,11 @@ export function readTable(input: Iterable<string>, reading: Reading): Piece[] {
   if (!header) throw new EarshotError(`no header names a "text" column and another; add one, or ${AS_TEXT}`);
   const { names, separator } = header;
   const named = chooseText(findKeys(names), reading);
-  const keys: Keys = Object.fromEntries(
-    Object.entries(named).map(([field, name]) => [field, String(names.indexOf(name))]),
+  const keys: Keys<number> = Object.fromEntries(
+    Object.entries(named).map(([field, name]) => [field, names.indexOf(name)]),
   );
   const byToken = /^(token|word)$/i.test(named.text!);
-  const textColumn = Number(keys.text);
+  const textColumn = keys.text!;
   reading.kind = `the column ${quote(named.text)} of a table`;
 
   const pieces: Piece[] = [];
@@ -108,13 +108,12 @@ export function readTable(input: Iterable<string>, reading: Reading): Piece[] {
       cells.push(cells.splice(textColumn).join(separator));
     if (cells.length > names.length || cells.length < textColumn)
       throw lineError(number, `has ${cells.length} cells under a header of ${names.length}; mend the row`);
-    const record = { ...cells } as Record<number, string>;
-    const piece = toPiece(record, keys, 1);
-    const start = keys.start && cells[Number(keys.start)]?.trim();
+    const piece = toPiece(cells, keys, 1);
+    const start = keys.start !== undefined && cells[keys.start]?.trim();
     if (start && piece.start === undefined)
       throw lineError(number, `has the start ${quote(start)}; give a time, or leave the cell empty`);
-    wholeTimes &&= !start || (/^\d+$/.test(start) && Number.isInteger(piece.end));
-    if (byToken) piece.text = piece.text.trim() + (cells[Number(keys.punctuation)]?.trim() ?? '');
+    wholeTimes &&= !start || (!/[.,:]/.test(start) && Number.isInteger(piece.end));
+    if (byToken) piece.text = piece.text.trim() + (cells[keys.punctuation ?? -1]?.trim() ?? '');
     pieces.push(piece);
   }
   const timed = pieces.filter(({ start }) => start !== undefined);
@@ -124,7 +123,10 @@ export function readTable(input: Iterable<string>, reading: Reading): Piece[] {
     const span = sample.reduce((sum, { start, end }) => sum + end! - start!, 0);
     if (words < (FASTEST * span) / 1000 || (span === 0 && sample.at(-1)!.start! > 1000)) {
       reading.kind += ' in milliseconds';
-      for (const piece of timed) [piece.start, piece.end] = [piece.start! / 1000, piece.end! / 1000];
+      for (const piece of timed) {
+        piece.start! /= 1000;
+        piece.end! /= 1000;
+      }
     }
   }
   if (byToken) return sentencesOf(pieces, reading);

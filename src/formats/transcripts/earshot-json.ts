@@ -58,6 +58,7 @@ export function readEarshotJson(parsed: unknown): Recording[] {
     ...word,
     id: isString,
     words: listOf(objectOf('text', word)),
+    ignored: (value) => typeof value === 'boolean',
     reference: isInteger,
     alternatives: listOf(isString),
     lattice: objectOf('arcs', { nodes: isInteger, start: isInteger, end: isInteger, arcs: listOf(arc) }),

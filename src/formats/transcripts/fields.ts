@@ -22,8 +22,8 @@ const NAMES = {
 };
 type Field = keyof typeof NAMES;
 
-/** For each field, its key in a record. */
-export type Keys = Partial<Record<Field, string>>;
+/** For each field, its key in a record or its place in a row. */
+export type Keys<Key = string> = Partial<Record<Field, Key>>;
 export type Fields = Record<string, unknown>;
 
 export function findKeys(names: readonly string[]): Keys {
@@ -47,30 +47,37 @@ export function chooseText(keys: Keys, { role }: Reading): Keys {
   return { ...keys, text: role === 'hypothesis' ? (prediction ?? text) : (text ?? prediction) };
 }
 
-function nameIn(record: Fields, key?: string): string | undefined {
-  const value = key && record[key];
+type Row = Fields | readonly string[];
+
+function valueIn(record: Row, key?: string | number): unknown {
+  return key === undefined ? undefined : (record as Fields)[key];
+}
+
+function nameIn(record: Row, key?: string | number): string | undefined {
+  const value = valueIn(record, key);
   return typeof value === 'number' ? String(value) : (typeof value === 'string' && value.trim()) || undefined;
 }
 
 /** `perSecond` is 1,000 where times are in milliseconds. The text keeps its spaces. */
-export function toWord(record: Fields, keys: Keys, perSecond: number): Word {
-  const text = record[keys.text!];
+export function toWord(record: Row, keys: Keys<string | number>, perSecond: number): Word {
+  const text = valueIn(record, keys.text);
   const word: Word = { text: typeof text === 'string' ? text : '' };
-  const start = keys.start && toNumber(record[keys.start]);
-  if (typeof start === 'number') {
-    const end = toNumber(record[keys.end!]) ?? start + (toNumber(record[keys.duration!]) ?? 0);
+  const start = toNumber(valueIn(record, keys.start));
+  if (start !== undefined) {
+    const end =
+      toNumber(valueIn(record, keys.end)) ?? start + (toNumber(valueIn(record, keys.duration)) ?? 0);
     word.start = start / perSecond;
     word.end = end / perSecond;
   }
-  const confidence = keys.confidence && toNumber(record[keys.confidence]);
-  if (typeof confidence === 'number' && confidence >= 0 && confidence <= 1) word.confidence = confidence;
+  const confidence = toNumber(valueIn(record, keys.confidence));
+  if (confidence !== undefined && confidence >= 0 && confidence <= 1) word.confidence = confidence;
   const speaker = nameIn(record, keys.speaker);
   if (speaker) word.speaker = speaker;
   return word;
 }
 
 /** A timed record is part of its audio file, and a number that it has as an id only counts segments. */
-export function toPiece(record: Fields, keys: Keys, perSecond: number): Piece {
+export function toPiece(record: Row, keys: Keys<string | number>, perSecond: number): Piece {
   const piece: Piece = toWord(record, keys, perSecond);
   const timed = piece.start !== undefined;
   const audio = nameIn(record, keys.audio);

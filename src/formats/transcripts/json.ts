@@ -4,6 +4,7 @@
 import { EarshotError, formatCount, quote } from '../../core/errors.js';
 import type { Piece, Word } from '../../core/types.js';
 import { lineError } from '../table.js';
+import { isEarshotJson, readEarshotJson } from './earshot-json.js';
 import { type Fields, type Keys, chooseText, findKeys, toPiece, toWord } from './fields.js';
 import { AS_TEXT, type Reading, toNumber } from './reading.js';
 import { spokenPieces } from './spoken.js';
@@ -134,7 +135,15 @@ export function looksLikeJson(lines: readonly string[]): boolean {
 }
 
 export function readJson(lines: Iterable<string>, reading: Reading): Piece[] {
-  const layout = layoutOf(parse([...lines]));
+  const root = parse([...lines]);
+  if (isEarshotJson(root)) {
+    reading.kind = "earshot's JSON";
+    reading.recordings = readEarshotJson(root);
+    return reading.recordings.flatMap(({ id, segments }) =>
+      segments.map((own) => ({ ...own, document: id })),
+    );
+  }
+  const layout = layoutOf(root);
   const { perSecond = 1 } = layout;
   reading.kind = layout.kind;
   const known = new Map<string, Keys>();

@@ -12,7 +12,7 @@ import { readJson } from './json.js';
 import { readKaldiText } from './kaldi-transcript.js';
 import { readNbest } from './nbest.js';
 import { readPlf } from './plf.js';
-import { ROLES, Reading, type Role } from './reading.js';
+import { Reading, type Role } from './reading.js';
 import { readStm, readTrn } from './sclite.js';
 import { readSlf } from './slf.js';
 import { spokenLine } from './spoken.js';
@@ -66,13 +66,12 @@ const READERS: Record<Exclude<TranscriptFormat, 'text'>, [kind: string, read: Re
 };
 
 /** With `whole`, the caller gets the chance to read the file another way, so a guess at Kaldi ids may repeat one. */
-function open(
+function* readPieces(
   input: Bytes,
-  options: TranscriptOptions,
+  { format: given, name, byWord }: TranscriptOptions,
+  reading: Reading,
   whole: boolean,
-): { format: TranscriptFormat; reading: Reading; pieces: Iterable<Piece> } {
-  const { format: given, name, byWord, role } = options;
-  const reading = new Reading(whole || Boolean(byWord), role && checkChoice('role', role, ROLES));
+): Generator<Piece, void> {
   const blocks = readLineBlocks(input);
   let head: string[] = [];
   for (let next; head.length < SAMPLE_LINES && !(next = blocks.next()).done;) head = head.concat(next.value);
@@ -82,29 +81,24 @@ function open(
     given ?? detectFormat(sample, name?.replace(/\.gz$/i, '')),
     TRANSCRIPT_FORMATS,
   );
-  function* lines(): Generator<string, void> {
-    yield* head;
-    for (const block of blocks) yield* block;
-  }
-  function* plainLines(): Generator<Piece, void> {
+  reading.format = format;
+  if (format === 'text') {
     for (let block: string[] | void = head; block; block = blocks.next().value)
       for (const text of block) yield given ? { text } : spokenLine(text, reading);
+    return;
   }
-  if (format === 'text') {
-    reading.kind = 'plain text';
-    return { format, reading, pieces: plainLines() };
-  }
+  const lines = (function* () {
+    yield* head;
+    for (const block of blocks) yield* block;
+  })();
   const [kind, read] = READERS[format];
   reading.kind = kind;
   const pieces =
-    format === 'kaldi' && whole && !given ? readKaldiText(lines(), true) : read(lines(), reading, sample);
-  return { format, reading, pieces };
+    format === 'kaldi' && whole && !given ? readKaldiText(lines, true) : read(lines, reading, sample);
+  yield* byWord ? wordByWord(pieces) : pieces;
 }
 
-export function* readTranscript(input: Bytes, options: TranscriptOptions = {}): Generator<Piece, void> {
-  checkOptions(options, { format: 'string', name: 'string', byWord: 'boolean', role: 'string' });
-  const { pieces } = open(input, options, false);
-  if (!options.byWord) return yield* pieces;
+function* wordByWord(pieces: Iterable<Piece>): Generator<Piece, void> {
   for (const piece of pieces) {
     if (!piece.words) yield piece;
     else {
@@ -114,16 +108,23 @@ export function* readTranscript(input: Bytes, options: TranscriptOptions = {}): 
   }
 }
 
+export function readTranscript(input: Bytes, options: TranscriptOptions = {}): Generator<Piece, void> {
+  checkOptions(options, { format: 'string', name: 'string', byWord: 'boolean', role: 'string' });
+  return readPieces(input, options, new Reading(Boolean(options.byWord), options.role), false);
+}
+
 /** A whole file of any supported format. Lattices are left to be decoded. */
 export function parseTranscript(input: Bytes, options: Omit<TranscriptOptions, 'byWord'> = {}): Transcript {
   checkOptions(options, { format: 'string', name: 'string', role: 'string' });
-  const { format, reading, pieces } = open(input, options, true);
-  const { recordings } = fromPieces(pieces, format === 'ctm');
+  const reading = new Reading(true, options.role);
+  const pieces = [...readPieces(input, options, reading, true)];
+  const { format, recordings = fromPieces(pieces, format === 'ctm').recordings } = reading;
+  const unit = format === 'ctm' ? 'word' : /^(text|kaldi|trn)$/.test(format) ? 'line' : 'segment';
   return {
     recordings,
     name: options.name,
     format,
-    source: reading.describe(),
+    source: reading.describe(recordings, unit),
     formatGiven: Boolean(options.format),
   };
 }

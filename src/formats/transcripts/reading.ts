@@ -1,10 +1,11 @@
 // What the transcript readers share: the caller's wishes, a record of what was found, and times.
 
 import { formatCount } from '../../core/errors.js';
-import { option } from '../../core/options.js';
+import { checkChoice, option } from '../../core/options.js';
+import type { Recording } from '../../core/types.js';
 import { parseNumber } from '../numbers.js';
 
-export const ROLES = ['reference', 'hypothesis'] as const;
+const ROLES = ['reference', 'hypothesis'] as const;
 export type Role = (typeof ROLES)[number];
 
 /** The mend for a file that only seems to have structure. */
@@ -12,24 +13,42 @@ export const AS_TEXT = `give ${option('format', 'text')} if all of it is words`;
 
 /** One reading of one file. */
 export class Reading {
+  format = 'text';
   /** What the file turned out to be, such as "Deepgram's JSON". */
-  kind = '';
+  kind = 'plain text';
+  /** Of earshot's own JSON, which holds them as they are. */
+  recordings?: Recording[];
   private readonly counts = new Map<string, number>();
 
   constructor(
     /** Whether word times are wanted, since they cost more than the text. */
     readonly wantsWords: boolean,
     readonly role?: Role,
-  ) {}
+  ) {
+    if (role) checkChoice('role', role, ROLES);
+  }
 
   /** Counts something that is in the file but was not said. `what` is a noun that takes an s. */
   setAside(what: string): void {
     this.counts.set(what, (this.counts.get(what) ?? 0) + 1);
   }
 
-  describe(): string {
-    const aside = Array.from(this.counts, ([what, n]) => `${formatCount(n)} ${what}${n > 1 ? 's' : ''}`);
-    return aside.length > 0 ? `${this.kind} without ${aside.join(', ')}` : this.kind;
+  /** Such as "WebVTT, 12 segments, without 3 speaker labels". */
+  describe(recordings: readonly Recording[], unit: 'line' | 'word' | 'segment'): string {
+    const counted = (what: string, n: number): string => `${formatCount(n)} ${what}${n === 1 ? '' : 's'}`;
+    const size = recordings.reduce(
+      (sum, { segments }) => sum + (unit === 'word' ? segments[0].words! : segments).length,
+      0,
+    );
+    const aside = Array.from(this.counts, ([what, n]) => counted(what, n)).join(' and ');
+    return [
+      this.kind,
+      counted(unit, size),
+      recordings.length > 1 && counted('recording', recordings.length),
+      aside && `without ${aside}`,
+    ]
+      .filter(Boolean)
+      .join(', ');
   }
 }
 
@@ -45,6 +64,8 @@ export function clockSeconds(hours: string | undefined, minutes: string, rest: s
 export function toNumber(value: unknown): number | undefined {
   if (typeof value === 'number') return Number.isFinite(value) ? value : undefined;
   if (typeof value === 'string') {
+    const plain = parseNumber(value);
+    if (plain !== undefined) return toNumber(plain);
     const clock = WHOLE_CLOCK.exec(value);
     return clock
       ? clockSeconds(clock[1], clock[2], clock[3])
