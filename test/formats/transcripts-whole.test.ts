@@ -103,6 +103,7 @@ test.each([
   ['whisper', '[1.00s -> 2.50s]  say "a", b\n[3.00s -> 4.00s]  NaN\nwhisper_print_timings: 1 ms\n'],
   ['table', 'start,end,text\n1000,2500," say ""a"", b"\n3000,4000," NaN"\n'],
   ['table', 'start,end,text\n1000,2500," say \\"a\\", b"\n3000,4000," NaN"\n'],
+  ['table', 'start, end, text\n1000.0, 2.5e3, "say ""a"", b"\n3000, 4000, NaN\n'],
   ['table', 'My talk\n\nText;Start;End\n"say ""a"",\nb";1;2,5\nNaN;3;4\n'],
   ['json', AB.map((s) => ({ session_id: 'r', words: s.text, start_time: s.start, end_time: s.end }))],
   ['json', `{"x": NaN, "segments": ${JSON.stringify(AB)}}`],

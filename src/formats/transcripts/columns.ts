@@ -13,7 +13,7 @@ import { segmentOfWords } from './word-times.js';
 /** A title may stand above the header. */
 const HEADER_LINES = 6;
 /** Nobody says this many words a second, so times that imply it are not milliseconds. */
-const FASTEST = 50;
+const FASTEST = 20;
 
 interface Header {
   at: number;
@@ -39,27 +39,32 @@ export function looksLikeTable(lines: readonly string[]): boolean {
   return findHeader(lines) !== undefined;
 }
 
-/** Each row's cells, with their spaces, and the number of its line. */
-function* rowsOf(lines: string[], { at, separator }: Header): Generator<[string[], number], void> {
+/** Hands on each row's cells, with their spaces, and the number of its line. */
+function eachRow(
+  lines: string[],
+  { at, separator }: Header,
+  take: (cells: string[], line: number) => void,
+): void {
   for (let i = at + 1; i < lines.length; i++) {
     const number = i + 1;
     let line = lines[i];
     if (/^[\s,;|"]*$/.test(line) || line === lines[at]) continue;
     // Whisper and Rev quote nothing, so with their separators only a row that starts with a quote is quoted.
     if (!line.includes('"') || ('\t|'.includes(separator) && line[0] !== '"' && !line.includes('""'))) {
-      yield [line.split(separator), number];
+      take(line.split(separator), number);
       continue;
     }
-    // Before 2024, whisper.cpp escaped a quote with a backslash.
+    // Older releases of whisper.cpp escape a quote with a backslash.
     if (/^\d+,\d+,.*\\"./.test(line)) line = line.replace(/\\(["\\])/g, (_, c) => (c === '"' ? '""' : c));
     for (let open = line.split('"').length % 2 === 0; open && i + 1 < lines.length;) {
       line += ` ${lines[++i]}`;
       open = lines[i].split('"').length % 2 === 1;
     }
+    line = line.replace(/^([^"]*[,;]) +"/, '$1"');
     const { data, errors } = Papa.parse<string[]>(line, { delimiter: separator, newline: '\n' });
     if (errors.length > 0 || line.split('"').length % 2 === 0)
       throw lineError(number, 'has a stray quote; put the cell in quotes, and double those inside it');
-    yield [data[0], number];
+    take(data[0], number);
   }
 }
 
@@ -101,7 +106,7 @@ export function readTable(input: Iterable<string>, reading: Reading): Piece[] {
 
   const pieces: Piece[] = [];
   let wholeTimes = named.start?.toLowerCase() === 'start';
-  for (const [cells, number] of rowsOf(lines, header)) {
+  eachRow(lines, header, (cells, number) => {
     while (cells.length > names.length && !cells.at(-1)!.trim()) cells.pop();
     // Separators in an unquoted text can only be told from the others if it comes last.
     if (cells.length > names.length && textColumn === names.length - 1)
@@ -112,10 +117,11 @@ export function readTable(input: Iterable<string>, reading: Reading): Piece[] {
     const start = keys.start !== undefined && cells[keys.start]?.trim();
     if (start && piece.start === undefined)
       throw lineError(number, `has the start ${quote(start)}; give a time, or leave the cell empty`);
-    wholeTimes &&= !start || (!/[.,:]/.test(start) && Number.isInteger(piece.end));
+    wholeTimes &&=
+      !start || (!start.includes(':') && Number.isInteger(piece.start) && Number.isInteger(piece.end));
     if (byToken) piece.text = piece.text.trim() + (cells[keys.punctuation ?? -1]?.trim() ?? '');
     pieces.push(piece);
-  }
+  });
   const timed = pieces.filter(({ start }) => start !== undefined);
   if (wholeTimes && timed.length > 0) {
     const sample = timed.slice(0, 100);

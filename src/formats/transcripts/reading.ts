@@ -64,12 +64,11 @@ export function clockSeconds(hours: string | undefined, minutes: string, rest: s
 export function toNumber(value: unknown): number | undefined {
   if (typeof value === 'number') return Number.isFinite(value) ? value : undefined;
   if (typeof value === 'string') {
-    const plain = parseNumber(value);
+    const cell = value.trim();
+    const plain = parseNumber(cell);
     if (plain !== undefined) return toNumber(plain);
-    const clock = WHOLE_CLOCK.exec(value);
-    return clock
-      ? clockSeconds(clock[1], clock[2], clock[3])
-      : toNumber(parseNumber(value.replace(/s$/, '')));
+    const clock = WHOLE_CLOCK.exec(cell);
+    return clock ? clockSeconds(clock[1], clock[2], clock[3]) : toNumber(parseNumber(cell.replace(/s$/, '')));
   }
   if (typeof value !== 'object' || value === null) return undefined;
   const { seconds = 0, nanos = 0 } = value as Record<string, unknown>;
