@@ -22,6 +22,7 @@ import { parsing } from './suites/parsing.js';
 import { corpus, lattices } from './suites/corpus.js';
 import { resegmentation, millionWords } from './suites/resegment.js';
 import { scores } from './suites/scores.js';
+import { comparing } from './suites/compare.js';
 import { textKernels } from './suites/text-kernels.js';
 import { accuracy, hardRows, modes } from './suites/modes.js';
 import { neighbourPeers, paperScale } from './suites/neighbours.js';
@@ -38,6 +39,7 @@ const USUAL: Record<string, Suite> = {
   'text-kernels': textKernels,
   resegment: resegmentation,
   scores,
+  compare: comparing,
   corpus,
   lattices,
   translation,

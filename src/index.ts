@@ -88,6 +88,8 @@ export {
   type ConfusionNetworkOptions,
   confusionNetwork,
 } from './transcripts/confusion-network.js';
+export { type CompareInput, compare } from './transcripts/compare.js';
+export type { ComparedSystem, Comparison, Difference, Passage } from './transcripts/comparison.js';
 export { CorpusBuilder, type CorpusOptions, type Pair, type Talk } from './transcripts/corpus.js';
 export type { CorpusReport, CorpusStatistics } from './transcripts/corpus-report.js';
 export { type Path, nBest } from './transcripts/lattice.js';

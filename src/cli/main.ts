@@ -24,6 +24,7 @@ const COMMANDS = new Map<string, () => Promise<{ define(program: Command): void 
   ['bench', () => import('./bench.js')],
   ['resegment', () => import('./resegment.js')],
   ['score', () => import('./score.js')],
+  ['compare', () => import('./compare.js')],
   ['corpus', () => import('./corpus.js')],
   ['lattice', () => import('./lattice.js')],
   ['train', () => import('./train.js')],

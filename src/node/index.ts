@@ -17,6 +17,7 @@ export { type PosteriorFileOptions, loadPosteriors } from './posteriorgram.js';
 
 // The commands, as calls.
 export { type Classified, type ClassifyJobOptions, classify } from './jobs/classify.js';
+export { type CompareJobOptions, compare } from './jobs/compare.js';
 export { type CorpusJobOptions, corpus } from './jobs/corpus.js';
 export {
   type AddJobOptions,

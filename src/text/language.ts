@@ -28,3 +28,17 @@ export function isChinese(language: string): boolean {
 export function isUnspacedLanguage(language: string): boolean {
   return isChinese(language) || /^(ja|jpn|th|tha|lo|lao|km|khm|my|mya)$/.test(targetLanguage(language));
 }
+
+/** A fifth of English speech. Words that are also common in another language, such as "to", "in" and "was", are left out. */
+const ENGLISH_WORDS =
+  /^(the|and|that|you|your|it|this|with|they|their|there|what|which|our|from|would|were|been|she|his|not|about|two|three|twenty|hundred|thousand|percent)$/;
+
+/** By `language` if there is one, and else by the share of the commonest English words in lines from all over the text. */
+export function isEnglish(lines: readonly string[], language?: string): boolean {
+  if (language) return /^eng?$/.test(targetLanguage(language));
+  const step = Math.ceil(lines.length / 500);
+  const sample = lines.flatMap((line, at) => (at % step === 0 ? line.slice(0, 5000).toLowerCase() : []));
+  // A character of a script without spaces counts as a word.
+  const words = sample.join(' ').match(/[\u0e00-\u9fff]|[\p{L}\p{M}]+/gu) ?? [];
+  return words.filter((word) => ENGLISH_WORDS.test(word)).length > 0.05 * words.length;
+}

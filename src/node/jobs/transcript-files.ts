@@ -27,7 +27,7 @@ export const PAIR_FILES: OptionTypes<PairFiles> = {
 
 export function openPair(
   options: PairFiles,
-  baseline?: PairFiles['hypFile'],
+  ...others: (PairFiles['hypFile'] | undefined)[]
 ): { reference: Transcript[]; systems: Transcript[]; documents?: string[] } {
   const { refFile, hypFile, docidFile, decode, scale } = options;
   if (!refFile?.length || !hypFile?.length)
@@ -36,7 +36,7 @@ export function openPair(
   const reference = [refFile]
     .flat()
     .map((path) => openTranscript(path, { format: options.refFormat, role: 'reference' }));
-  const systems = [hypFile, ...(baseline ? [baseline] : [])].map((paths) =>
+  const systems = [hypFile, ...others.flatMap((paths) => (paths ? [paths] : []))].map((paths) =>
     openTranscript(paths, { format: options.hypFormat, role: 'hypothesis', decode, scale }),
   );
   const documents =
