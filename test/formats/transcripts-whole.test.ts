@@ -142,6 +142,7 @@ const cues = (...texts) => texts.map((own, i) => `00:0${i}.000 --> 00:0${i + 1}.
 test.each([
   [['a b', 'a b\nc', 'c\nd'], 'a b c d'],
   [['a', 'a\nno', 'no\nno', 'no\nno', 'no\nb'], 'a no no no b'],
+  [['a&nbsp;b', 'a b\nc', 'c\nd'], 'a b c d'],
   [['a', 'a b', 'a b c', 'd'], 'a b c d'],
   [['No.', 'No.', 'No.'], 'No. No. No.'],
   [['a\nb', 'a\nb', 'a\nb'], 'a b a b a b'],

@@ -11,28 +11,39 @@ export function looksLikeCtm(lines: readonly string[]): boolean {
   return allRecords(lines, (line) => row.test(line) || /\s<ALT(_BEGIN|_END)?>/i.test(line));
 }
 
+function parseLine(line: string, number: number): Piece | undefined {
+  const trimmed = line.trim();
+  if (!trimmed || trimmed.startsWith(';;')) return undefined;
+  const [document, channel, from = '', length = '', text, score] = trimmed.split(/[ \t]+/);
+  if (text?.[0] === '<' && /^<ALT(_BEGIN|_END)?>$/i.test(text)) throw alternationError(number);
+  const start = parseNumber(from)!;
+  const duration = parseNumber(length)!;
+  if (text === undefined || !Number.isFinite(start + duration) || duration < 0) {
+    throw lineError(
+      number,
+      `is ${quote(line)}; a CTM line has a recording, a channel, a start, a duration and a word`,
+    );
+  }
+  const end = start + duration;
+  const confidence = score === undefined ? NaN : parseNumber(score)!;
+  return confidence >= 0 && confidence <= 1
+    ? { document, channel, text, start, end, confidence }
+    : { document, channel, text, start, end };
+}
+
 /** Each word, and the number of its line. */
 export function* readCtmLines(lines: Iterable<string>): Generator<[Piece, number], void> {
   let number = 0;
   for (const line of lines) {
-    number++;
-    if (!line.trim() || line.trimStart().startsWith(';;')) continue;
-    const [document, channel, from = '', length = '', text, score] = line.trim().split(/[ \t]+/);
-    const [start, duration] = [parseNumber(from)!, parseNumber(length)!];
-    if (from === '*' && /^<ALT/i.test(text ?? '')) throw alternationError(number);
-    if (text === undefined || !Number.isFinite(start + duration) || duration < 0) {
-      throw lineError(
-        number,
-        `is ${quote(line)}; a CTM line has a recording, a channel, a start, a duration and a word`,
-      );
-    }
-    const piece: Piece = { document, channel, text, start, end: start + duration };
-    const confidence = score === undefined ? NaN : parseNumber(score)!;
-    if (confidence >= 0 && confidence <= 1) piece.confidence = confidence;
-    yield [piece, number];
+    const piece = parseLine(line, ++number);
+    if (piece) yield [piece, number];
   }
 }
 
 export function* readCtm(lines: Iterable<string>): Generator<Piece, void> {
-  for (const [piece] of readCtmLines(lines)) yield piece;
+  let number = 0;
+  for (const line of lines) {
+    const piece = parseLine(line, ++number);
+    if (piece) yield piece;
+  }
 }

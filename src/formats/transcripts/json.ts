@@ -106,12 +106,17 @@ function layoutOf(root: unknown): Layout {
 function parseLeniently(text: string): unknown {
   try {
     return JSON.parse(text);
-  } catch {
+  } catch (error) {
     const mended = text.replace(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|NaN|-?Infinity|\}\s*(?=\{)/g, (found) =>
       found[0] === '"' ? found : found[0] === '}' ? '},' : 'null',
     );
-    const values = JSON.parse(`[${mended}]`) as unknown[];
-    return values.length === 1 ? values[0] : values;
+    try {
+      const values = JSON.parse(`[${mended}]`) as unknown[];
+      return values.length === 1 ? values[0] : values;
+    } catch {
+      // Only the first error has its place in the user's own text.
+      throw error;
+    }
   }
 }
 
@@ -124,8 +129,8 @@ function parse(lines: string[]): unknown {
     return lines.flatMap((line) => (++number && line.trim() ? [parseLeniently(line)] : []));
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    const fault = 'is not valid JSON; copy or write it again';
-    throw isJsonLines ? lineError(number, fault) : new EarshotError(`it ${fault}`, { cause: error });
+    const fault = `is not valid JSON (${error.message}); copy or write it again`;
+    throw isJsonLines ? lineError(number, fault) : new EarshotError(`it ${fault}`);
   }
 }
 

@@ -25,7 +25,8 @@ export function subtitleFormat(lines: readonly string[]): 'srt' | 'vtt' | 'sbv' 
 }
 
 function withoutMarkup(text: string): string {
-  return /[<{&]/.test(text) ? decodeHTMLStrict(text.replace(MARKUP, '')).trimEnd() : text;
+  if (!/[<{&\xa0]/.test(text)) return text;
+  return decodeHTMLStrict(text.replace(MARKUP, '')).replaceAll('\xa0', ' ').trimEnd();
 }
 
 /** WebVTT may give the time at which each word starts, as in `the<00:00:00.500> kettle`. */
