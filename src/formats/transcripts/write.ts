@@ -5,6 +5,7 @@ import { checkChoice } from '../../core/options.js';
 import type { Recording, TranscriptSegment, Word } from '../../core/types.js';
 import { groupBy } from '../../transcripts/group-by.js';
 import { type TranscriptInput, toTranscript } from '../../transcripts/transcript.js';
+import { inPieces } from '../results/tables.js';
 import { writeEarshotJson } from './earshot-json.js';
 import { type GridInterval, type Tier, writeTextGrid } from './textgrid.js';
 import { writeSrt, writeVtt } from './write-subtitles.js';
@@ -108,21 +109,9 @@ function linesOf(recordings: readonly Recording[], format: WrittenFormat): Itera
   return { srt: writeSrt, vtt: writeVtt, textgrid: gridLines }[format](segments);
 }
 
-/** Few and large, since each piece costs its taker a write. */
-function* inBlocks(lines: Iterable<string>): Generator<string> {
-  let block = '';
-  for (const line of lines) {
-    block += line;
-    if (block.length < 2 ** 16) continue;
-    yield block;
-    block = '';
-  }
-  yield block;
-}
-
 /** The text of a file, in pieces. What the format cannot hold is refused before the first piece. */
 export function writeTranscript(transcript: TranscriptInput, format: WrittenFormat): Iterable<string> {
-  return inBlocks(
+  return inPieces(
     linesOf(toTranscript(transcript).recordings, checkChoice('format', format, WRITTEN_FORMATS)),
   );
 }
