@@ -2,7 +2,7 @@
 
 import { EarshotError, quote, within } from '../core/errors.js';
 import { type OptionTypes, checkOptions, invalidOption, option } from '../core/options.js';
-import type { Progress, Transcript } from '../core/types.js';
+import type { Progress } from '../core/types.js';
 import { ERROR_WIDTH, confusionsOf } from '../metrics/alignment.js';
 import { keywordsIn, keywords as scoreKeywords } from '../metrics/keywords.js';
 import { punctuation } from '../metrics/punctuation.js';
@@ -16,6 +16,7 @@ import type { ComparedSystem, Comparison, ErrorTally } from './comparison.js';
 import { groupBy } from './group-by.js';
 import { type Paired, type PairingOptions, joinRecordings, pairTranscripts } from './pairing.js';
 import { type PassageErrors, type Stretch, countByPassage, worstPassages } from './passages.js';
+import { type ReferenceInput, referenceList } from './resegment.js';
 import { type TranscriptInput, isTranscript, segmentsOf, toTranscript } from './transcript.js';
 
 export interface CompareOptions
@@ -38,8 +39,7 @@ export const COMPARE_OPTIONS: OptionTypes<CompareOptions> = {
 };
 
 export interface CompareInput extends CompareOptions, Pick<PairingOptions, 'documents'> {
-  /** An array of Transcripts is several references. */
-  reference: TranscriptInput | readonly Transcript[];
+  reference: ReferenceInput;
   /** Each system's output, by its name. */
   systems: Record<string, TranscriptInput>;
   /** Words and phrases whose recall and precision are wanted. */
@@ -141,10 +141,7 @@ export function compare(input: CompareInput): Comparison {
     onProgress: 'function',
   });
   const given = checkSystems(input.systems);
-  const several = Array.isArray(input.reference) && isTranscript(input.reference[0]);
-  const transcripts = ((several ? input.reference : [input.reference]) as TranscriptInput[]).map((each) =>
-    toTranscript(each, 'reference'),
-  );
+  const transcripts = referenceList(input.reference).map((each) => toTranscript(each, 'reference'));
   const [reference] = transcripts;
   const lines = segmentsOf(reference).map(({ text }) => text);
   const unit = input.unit ?? chooseUnit(lines, language);
