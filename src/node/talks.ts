@@ -9,7 +9,8 @@ import { Table } from '../formats/table.js';
 import { shardRange } from './shards.js';
 import type { Talk } from '../transcripts/corpus.js';
 import { documentFinder, namesOf, referenceDocuments } from '../transcripts/documents.js';
-import { inSpokenOrder, matchLines } from '../transcripts/matching.js';
+import { settleIds } from '../transcripts/ids.js';
+import { matchLines, piecesOf, runningText } from '../transcripts/matching.js';
 import type { Piece, Shard } from '../core/types.js';
 import { statsOf } from './file-use.js';
 import { withFile } from './input.js';
@@ -18,7 +19,7 @@ import {
   type TranscriptFileOptions,
   fillPattern,
   loadDocumentIds,
-  loadTranscript,
+  openTranscript,
   streamPieces,
   streamTranscript,
   talksOf,
@@ -76,7 +77,7 @@ interface TalkFiles {
 }
 
 function recognitionOf(pieces: Piece[], { nbest = 1 }: TalkSources): Pick<Talk, 'recognition' | 'nbest'> {
-  if (nbest === 1 || pieces.length === 0) return { recognition: inSpokenOrder(pieces) };
+  if (nbest === 1 || pieces.length === 0) return { recognition: runningText(pieces) };
   const ranks = pieces.reduce((most, { alternatives }) => Math.max(most, alternatives?.length ?? 0), 0);
   if (ranks === 0)
     throw new EarshotError(
@@ -124,9 +125,16 @@ function expandPatterns({ asr, transcript, translation }: TalkSources): TalkFile
 export function* readSeparate({ files, sources }: TalkFileList): Generator<Talk, void> {
   const options = { format: sources.referenceFormat };
   for (const { id, asr, transcript, translation } of files) {
-    const lines = loadTranscript(transcript, options);
-    const translated = translation ? loadTranscript(translation, options) : undefined;
-    const pieces = asr && existsSync(asr) ? loadTranscript(asr, asrOptions(sources)) : [];
+    const written = openTranscript(transcript, { ...options, role: 'reference' });
+    const heard =
+      asr && existsSync(asr)
+        ? openTranscript(asr, { ...asrOptions(sources), role: 'hypothesis' })
+        : undefined;
+    const lines = piecesOf(heard ? settleIds(written, heard, 'referenceFormat') : written);
+    const pieces = heard ? piecesOf(settleIds(heard, written, 'asrFormat')) : [];
+    const translated = translation
+      ? piecesOf(settleIds(openTranscript(translation, options), written, 'referenceFormat'))
+      : undefined;
     yield {
       id,
       transcript: lines.map(({ text }) => text),

@@ -70,7 +70,7 @@ export function talksOf(pattern: string): string[] {
     .toSorted();
 }
 
-export type OpenTranscriptOptions = Pick<TranscriptFileOptions, 'format' | 'decode' | 'scale'> &
+export type OpenTranscriptOptions = Pick<TranscriptFileOptions, 'format' | 'decode' | 'scale' | 'nbest'> &
   Pick<TranscriptOptions, 'role'>;
 
 /**
@@ -81,14 +81,20 @@ export function openTranscript(
   paths: string | readonly string[],
   options: OpenTranscriptOptions = {},
 ): Transcript {
-  const types = { format: 'string', decode: 'string', scale: 'number', role: 'string' } as const;
-  const { decode, scale, ...reading } = checkOptions(options, types);
+  const types = {
+    format: 'string',
+    decode: 'string',
+    scale: 'number',
+    nbest: 'number',
+    role: 'string',
+  } as const;
+  const { decode, scale, nbest, ...reading } = checkOptions(options, types);
   const given = [paths].flat();
   if (given.length === 0 || given.some((path) => typeof path !== 'string'))
     throw invalidOption('name a transcript: a path, an array of paths, or a pattern with {talk}');
   const open = (path: string): Transcript => ({
     ...withFile(path, (source) =>
-      decodeTranscript(parseTranscript(source, { ...reading, name: path }), { decode, scale }),
+      decodeTranscript(parseTranscript(source, { ...reading, name: path }), { decode, scale, nbest }),
     ),
     name: displayName(path),
   });

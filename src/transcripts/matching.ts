@@ -3,6 +3,7 @@
 import { EarshotError, formatCount, quote } from '../core/errors.js';
 import { option } from '../core/options.js';
 import type { Piece, Transcript, Word } from '../core/types.js';
+import { isUnspaced } from '../text/words.js';
 import { groupBy } from './group-by.js';
 import { isTimed } from './recognition.js';
 
@@ -48,6 +49,14 @@ export function inSpokenOrder(pieces: Piece[]): Piece[] {
   return [
     fromWords(pieces.flatMap(({ words }) => words!).toSorted(byStart), { document: pieces[0].document }),
   ];
+}
+
+/** Pieces to be cut. A CTM's words are parted by line breaks, which unlike spaces vanish in a script without spaces. */
+export function runningText(pieces: Piece[]): Piece[] {
+  const fromCtm = pieces.every(({ channel, words }) => channel && words);
+  return inSpokenOrder(pieces).map((piece) =>
+    fromCtm && isUnspaced(piece.text) ? { ...piece, text: piece.text.replaceAll(' ', '\n') } : piece,
+  );
 }
 
 export function byRecording(pieces: readonly Piece[]): Map<string, Piece[]> {
@@ -179,12 +188,15 @@ export function canMatchTimes(model: readonly Piece[], pieces: readonly Piece[])
  */
 export function matchTimes(model: readonly Piece[], pieces: readonly Piece[], modelName: string): Matched {
   const recordings = groupBy(model, ({ document }) => document!.toLowerCase());
+  const named = new Set(pieces.map(({ document, channel }) => `${document} ${channel}`.toLowerCase()));
   const heard = new Map<Piece, Word[]>(model.map((line) => [line, []]));
   for (const { document, channel, words } of pieces) {
     const all = recordings.get((document ?? (recordings.size === 1 ? model[0].document! : '')).toLowerCase());
     if (!all) throw strayError('a recording', document ?? '', modelName);
     const channels = groupBy(all, (line) => line.channel?.toLowerCase() ?? '');
-    const own = channels.size === 1 ? all : channels.get(channel?.toLowerCase() ?? '');
+    // A recording's only channel may be 1 on one side and A on the other.
+    const renamed = channels.size === 1 && !named.has(`${document} ${all[0].channel}`.toLowerCase());
+    const own = renamed ? all : channels.get(channel?.toLowerCase() ?? '');
     if (!own) throw strayError('a channel', `${document} ${channel}`, modelName);
     const lines = own.toSorted(byStart);
     let line = 0;

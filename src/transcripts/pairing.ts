@@ -3,7 +3,7 @@
 import { EarshotError, formatCount, quote, within } from '../core/errors.js';
 import { type OptionTypes, checkOptions, invalidOption, option } from '../core/options.js';
 import type { Piece, Progress, Transcript, TranscriptSegment } from '../core/types.js';
-import { type Unit, isUnspaced } from '../text/words.js';
+import type { Unit } from '../text/words.js';
 import { type Resegmented, cutLines } from './cut-lines.js';
 import { decodeTranscript } from './decode.js';
 import { piecesByDocument, referenceDocuments } from './documents.js';
@@ -18,6 +18,7 @@ import {
   matchPieces,
   matchTimes,
   piecesOf,
+  runningText,
   withChannels,
 } from './matching.js';
 import type { Details } from './recognition.js';
@@ -35,6 +36,8 @@ export interface PairingOptions {
   refSeparator?: string;
   /** What a cut compares. */
   unit?: Unit;
+  /** @internal Only `joinRecordings` will read the result, so a cut into one reference's lines can be spared. */
+  whole?: boolean;
   /** In documents. */
   onProgress?: Progress;
 }
@@ -44,6 +47,7 @@ export const PAIRING_OPTIONS: OptionTypes<PairingOptions> = {
   documents: 'object',
   refSeparator: 'string',
   unit: 'string',
+  whole: 'boolean',
   onProgress: 'function',
 };
 
@@ -66,6 +70,8 @@ export interface Paired {
   /** If the hypothesis was cut: the result, each line's document, and the words and speaker that were heard in it. */
   cut?: Resegmented & { documents?: string[] };
   details?: Details[];
+  /** @internal If the hypothesis is unsegmented: the recording, or the channel of one, that each line is cut within. */
+  stretches?: readonly string[];
 }
 
 /** The first reference's lines, and the text of every reference for each. */
@@ -169,26 +175,34 @@ function sameTimes(lines: readonly Piece[], partners: Matched['pieces']): boolea
   return same.length >= 0.9 * lines.length;
 }
 
-type Found = Pick<Paired, 'hypothesis' | 'how' | 'cut' | 'details'> & { recordings?: readonly string[] };
+type Found = Pick<Paired, 'hypothesis' | 'how' | 'cut' | 'details' | 'stretches'> & {
+  recordings?: readonly string[];
+};
 
 function cutHypothesis(reference: Reference, heard: Piece[], options: PairingOptions): Found {
   const { pieces, texts } = reference;
   const recordings = options.documents ?? referenceDocuments(pieces, heard);
   const apart = withChannels(pieces, heard);
   const documents = recordings?.map((id, line) => (apart.has(id) ? `${id}-${pieces[line].channel}` : id));
-  const spoken = (own: Piece[]): Piece[] =>
-    // A line break, unlike a space, vanishes between the words of a script that has no spaces.
-    inSpokenOrder(own).map((piece) =>
-      piece.channel && piece.words && isUnspaced(piece.text)
-        ? { ...piece, text: piece.text.replaceAll(' ', '\n') }
-        : piece,
-    );
   const sparse = heard[0]?.channel !== undefined && pieces[0]?.channel !== undefined;
   const hypothesis = documents
     ? new Map(
-        Array.from(piecesByDocument(documents, pieces, heard, sparse), ([id, own]) => [id, spoken(own)]),
+        Array.from(piecesByDocument(documents, pieces, heard, sparse), ([id, own]) => [id, runningText(own)]),
       )
-    : spoken(heard);
+    : runningText(heard);
+
+  const stretches = documents ?? pieces.map(() => '');
+  const how = new Set(stretches).size > 1 ? 're-segmented within each recording' : 're-segmented';
+  if (options.whole && texts.length === 1) {
+    // Each stretch's first line takes all of its words.
+    const left = hypothesis instanceof Map ? hypothesis : new Map([['', hypothesis]]);
+    const take = (id: string): string => {
+      const own = left.get(id);
+      left.delete(id);
+      return own?.map(({ text }) => text).join(' ') ?? '';
+    };
+    return { hypothesis: stretches.map(take), how, stretches, recordings };
+  }
 
   // Lines that are listed by speaker or channel are cut in order of time, and then put back.
   const listed = pieces.every(
@@ -213,7 +227,8 @@ function cutHypothesis(reference: Reference, heard: Piece[], options: PairingOpt
   ) as Resegmented;
   return {
     hypothesis: cut.segments,
-    how: new Set(documents).size > 1 ? 're-segmented within each recording' : 're-segmented',
+    how,
+    stretches,
     cut: { ...cut, documents },
     details: restored(details),
     recordings,
@@ -259,7 +274,7 @@ function findLines(
   if (timed) return sameTimes(pieces, matched.pieces) ? found : byTimes();
 
   // A recogniser's cues may equal the reference's lines in number by chance. Then cutting anew saves many errors.
-  const anew = cutHypothesis(reference, all, options);
+  const anew = cutHypothesis(reference, all, { ...options, whole: false });
   const documents = pieces.map((_, line) => String(line));
   const { errors } = cutLines({
     reference: reference.texts,
@@ -358,8 +373,8 @@ export function pairTranscripts(
 }
 
 /** The lines of each stretch that was cut by itself, in the order spoken. */
-export function linesByStretch({ cut, lines }: Paired): number[][] {
-  const groups = [...groupBy([...lines.keys()], (line) => cut?.documents?.[line] ?? '').values()];
+export function linesByStretch({ stretches, lines }: Paired): number[][] {
+  const groups = [...groupBy([...lines.keys()], (line) => stretches![line]).values()];
   if (lines.every(({ channel, speaker, start }) => (channel ?? speaker) !== undefined && start !== undefined))
     for (const own of groups) own.sort((a, b) => lines[a].start! - lines[b].start!);
   return groups;
@@ -370,16 +385,17 @@ export function linesByStretch({ cut, lines }: Paired): number[][] {
  * so that no cut splits a number before it is normalised. Each line takes the reference that the cut chose.
  */
 export function joinRecordings(paired: Paired): Paired {
-  const { cut, lines, references, hypothesis } = paired;
-  if (!cut) return paired;
+  const { cut, stretches, lines, references, hypothesis } = paired;
+  if (!stretches) return paired;
   const groups = linesByStretch(paired);
   const join = (textOf: (line: number) => string): string[] => groups.map((own) => own.map(textOf).join(' '));
   return {
     ...paired,
-    references: [join((line) => references[cut.segmentReferences[line]][line])],
+    references: [join((line) => references[cut?.segmentReferences[line] ?? 0][line])],
     hypothesis: join((line) => hypothesis[line]),
-    lines: groups.map(([line]) => ({ recording: lines[line].recording, id: cut.documents?.[line] })),
+    lines: groups.map(([line]) => ({ recording: lines[line].recording, id: stretches[line] || undefined })),
     cut: undefined,
+    stretches: undefined,
     details: undefined,
   };
 }

@@ -14,7 +14,7 @@ export type { CutInput as ResegmentInput, Resegmented };
 /** One reference, or an array with one for each. */
 export type ReferenceInput = TranscriptInput | readonly TranscriptInput[];
 
-export interface ResegmentTranscriptInput extends Omit<PairingOptions, 'resegment'> {
+export interface ResegmentTranscriptInput extends Omit<PairingOptions, 'resegment' | 'whole'> {
   reference: ReferenceInput;
   hypothesis: TranscriptInput;
   /** A code, or a pair such as 'zh-en'. One without spaces makes the unit 'mixed'. */
@@ -62,7 +62,7 @@ export function resegment(input: ResegmentTranscriptInput): ResegmentedTranscrip
 export function resegment(input: CutInput | ResegmentTranscriptInput): Resegmented | ResegmentedTranscript {
   const references = referenceList(input?.reference);
   if (!isTranscript(input?.hypothesis) && !references.some(isTranscript)) return cutLines(input as CutInput);
-  const { resegment: _, ...types } = PAIRING_OPTIONS;
+  const { resegment: _, whole: _whole, ...types } = PAIRING_OPTIONS;
   const { reference: __, hypothesis, language, ...options } = input as ResegmentTranscriptInput;
   const paired = pairTranscripts(references, hypothesis, {
     ...checkOptions(options, types),

@@ -43,7 +43,7 @@ export type ScoreMetric = (typeof SCORE_METRICS)[number];
 
 export interface ScoreOptions
   extends
-    PairingOptions,
+    Omit<PairingOptions, 'whole'>,
     ErrorRateOptions,
     Pick<BleuOptions, 'lowercase' | 'tokenize' | 'smooth' | 'language'>,
     Omit<ResampleOptions, 'recordings'> {
@@ -68,7 +68,11 @@ export interface ScoreTranscriptsInput extends ScoreOptions {
 }
 
 export const SCORING_OPTIONS: OptionTypes<ScoreOptions> = {
-  ...PAIRING_OPTIONS,
+  resegment: ['boolean', 'string'],
+  documents: 'object',
+  refSeparator: 'string',
+  unit: 'string',
+  onProgress: 'function',
   metrics: 'object',
   language: 'string',
   normalize: NORMALIZER_TYPES,
@@ -153,7 +157,9 @@ function refuseUnused(input: ScoreTranscriptsInput, metrics: readonly ScoreMetri
 
 /** The hypothesis and the baseline on the same lines. If one had to be cut, so is the other. */
 function pairSystems(input: ScoreTranscriptsInput): Paired[] {
-  const options = { ...pickOptions<PairingOptions>(input, PAIRING_OPTIONS), unit: cutUnit(input) };
+  const needsLines = input.alignments || input.confidence || input.baseline || input.unit === 'char';
+  const whole = !needsLines && input.metrics?.every((metric) => !['bleu', 'ter', 'chrf'].includes(metric));
+  const options = { ...pickOptions<PairingOptions>(input, PAIRING_OPTIONS), unit: cutUnit(input), whole };
   const references = referenceList(input.reference);
   const systems = [
     input.hypothesis,
@@ -281,9 +287,9 @@ export function score(input: ScoreTranscriptsInput): Scores {
     const byLine = measure(detailed!, paired, { ...plain, alignments: true }) as WerScore;
     counts.alignments = splitAlignments(counts.alignments, byLine.alignments!, paired);
   }
-  if (paired.cut && counts && counts.errors !== paired.cut.errors && normalizer === 'none')
+  if (paired.stretches && counts?.errors && normalizer === 'none')
     warnings.push(
-      `case and punctuation count here, though not in the ${(100 * paired.cut.wer).toFixed(2)}% of resegment; ${option('normalize')} drops them`,
+      `case and punctuation count here, though not in the rate of resegment; ${option('normalize')} drops them`,
     );
   return result;
 }

@@ -17,7 +17,8 @@ test("mweralign's options work as its users expect", () => {
   expect(run('resegment -r ref -t hyp')).toMatchObject({
     status: 0,
     stdout: 'the cat sat\non a mat\ngood night\n\n',
-    stderr: 'AS-WER 12.50%: 1 errors in 8 words\n',
+    stderr:
+      'AS-WER 12.50%: 1 errors in 8 words\nRead ref (plain text, 4 lines), hyp (plain text, 2 lines); re-segmented; unit word; normaliser basic\n',
   });
   expect(run('resegment -r ref -t talks -d ids -l en -o out').stdout).toBe('');
   expect(read('out')).toBe('the cat sat\non a mat good\nnight\n\n');
@@ -46,12 +47,12 @@ test('score prints each metric, confusions, an alignment and a paired test', () 
       'score -r ref -r ref -t ref --baseline hyp --resegment -m bleu,TER -m chrf --tokenize intl --json',
     ),
   );
-  expect(Object.keys(scores)).toEqual(['bleu', 'ter', 'chrf']);
+  expect(Object.keys(scores).join()).toBe('bleu,ter,chrf,read,how,unit,normalizer,warnings');
   expect(scores.bleu.signature).toBe('nrefs:2|case:mixed|eff:no|tok:intl|smooth:exp|version:2.6.0');
   expect(scores.ter).toMatchObject({ score: 0, bootstrap: { low: 0, high: 0, baseline: { score: 50 } } });
   write('long-zh', '今天下雨了我们在家喝茶\n');
   expect(earshot('score -r long-zh -t long-zh')).toMatch(/^CER +0.00%[^]*BLEU +100.00.*tok:zh[^]*asian:yes/);
-  expectFailure('score -r ref -t ref --unit char -m wer', /use -m cer/);
+  expectFailure('score -r ref -t ref --unit char -m wer', /use --metrics cer/);
 });
 
 test('score matches Kaldi utterances by id', () => {
@@ -61,6 +62,58 @@ test('score matches Kaldi utterances by id', () => {
     referenceWords: 3,
   });
   expectFailure('score -r ref.kaldi -t -', /lacks the utterance "utt2" of ref.kaldi/, 'utt1 a\n');
+});
+
+test('score takes patterns, draws whole recordings, and refuses two systems as one', () => {
+  mkdirSync(path('set'));
+  const files = {
+    'a.ref': 'one two\nthree\n',
+    'a.new': 'one two three\n',
+    'a.old': 'one too three\n',
+    'b.ref': 'four\n',
+    'b.new': 'four\n',
+    'b.old': 'for\n',
+  };
+  for (const [name, text] of Object.entries(files)) write(`set/${name}`, text);
+  const scores = JSON.parse(
+    earshot('score -r set/{talk}.ref -t set/{talk}.new --baseline set/{talk}.old --resegment -m wer --json'),
+  );
+  expect(scores.wer).toMatchObject({
+    errors: 0,
+    bootstrap: { resampled: 'recordings', units: 2, pValue: 0.5, baseline: { score: 0.5 } },
+  });
+  expectFailure(
+    'score -r set/a.ref -t set/a.new -t set/a.old --resegment',
+    /"a" twice, which looks like two systems.*--baseline/,
+  );
+  expectFailure(
+    'score -r ref -t ref -m wer --lowercase',
+    /--lowercase has no effect on wer.*use --normalize/,
+  );
+});
+
+test('resegment writes times, and score says why its rate is another', () => {
+  write('script', 'The cat sat.\nGood night!\n');
+  write(
+    'one.ctm',
+    ['the', 'cat', 'sat', 'good', 'night'].map((word, i) => `r 1 ${i}.0 0.5 ${word} 0.9\n`).join(''),
+  );
+  cut('-r script -t one.ctm -o cut.srt');
+  expect(read('cut.srt')).toContain('2\n00:00:03,000 --> 00:00:04,500\ngood night\n');
+  cut('-r script -t one.ctm -o cut.ctm');
+  expect(read('cut.ctm')).toContain('r 1 4.00 0.50 night 0.9\n');
+  expect(earshot('score -r script -t one.ctm --resegment -m wer')).toMatch(
+    /^WER +80.00%[^]*in the rate of resegment; --normalize drops/,
+  );
+});
+
+test('a document id is the whole line, and corpus tells ids from words by both files', () => {
+  write('spaced-ids', 'talk 1\ntalk 1\ntalk 2\ntalk 2\n');
+  expect(cut('-r ref -t talks -d spaced-ids').segments[2]).toBe('night');
+  write('q.ref', 'Q1 rose\nQ2 fell\nQ3 held\n');
+  write('q.asr', 'q1 rose q2 fell q3 held\n');
+  earshot('corpus --asr {talk}.asr --transcript {talk}.ref -o quarters');
+  expect(read('quarters/asr-transcript.target')).toBe(read('q.ref'));
 });
 
 test('corpus reads a manifest, patterns or joined files alike', () => {

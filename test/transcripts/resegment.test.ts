@@ -45,6 +45,8 @@ function expectBestCut({ versions, words, endsSentence, text }) {
     reference: versions.map((lines) => lines.map((line) => line.join(' '))),
     hypothesis: text,
   });
+  // A blank line in a further reference offers nothing.
+  versions = versions.map((lines) => lines.map((line, i) => (line.length > 0 ? line : versions[0][i])));
   const truth = bestCut(
     versions[0].map((_, line) => versions.map((lines) => lines[line])),
     words,
