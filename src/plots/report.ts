@@ -48,7 +48,7 @@ function summary({ ranking, systems, differences, unit, resampled }: Comparison)
   const lead = `<b>${named(first)}</b> has the lowest ${rate}, against ${percent(systems[second].wer, 2)} for ${named(second)}.`;
   if (!resampled) return lead;
   if (!resampled.enough)
-    return `${lead} ${resampled.count} ${resampled.by} are too few to tell whether that lead is chance.`;
+    return `${lead} With only ${resampled.count} ${resampled.by}, that lead could be chance.`;
   if (close.length > 0)
     return `${lead} Its lead over ${listed(close.map(({ worse }) => named(worse)))} could be chance.`;
   return `${lead} Its lead${ranking.length > 2 ? ' over every other system' : ''} is statistically significant.`;

@@ -194,7 +194,8 @@ export function compare(input: CompareInput): Comparison {
   const { intervals, pValues, units } = resampleSystems(drawn, {
     samples,
     seed,
-    recordings: by === 'recordings' ? ids : undefined,
+    // With an id for each row, a few rows get the exact test, whatever they are.
+    recordings: Array.from({ length: drawn[0].rows.length / ERROR_WIDTH }, (_, row) => row),
   });
 
   const systems = scored.map(({ name, paired, alignment, totals, others }, at): [string, ComparedSystem] => [

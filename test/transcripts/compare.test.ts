@@ -44,7 +44,9 @@ test('each recording is one sequence, and whole recordings are resampled', () =>
 test('too few recordings prove nothing, and one is resampled by passage', () => {
   const few = compare(made(3).input);
   expect(few.differences.filter(({ significant }) => significant)).toEqual([]);
-  expect(comparisonReport(few)).toContain('3 recordings are too few');
+  expect(comparisonReport(few)).toContain('With only 3 recordings');
+  const two = compare({ reference: ['a', 'b'], systems: { right: ['a', 'b'], wrong: ['c', 'd'] } });
+  expect(two.differences[0].pValue).toBe(0.5);
   const { resampled, systems } = compare(made(1, 60).input);
   expect(resampled.by).toBe('passages');
   expect(systems.good.high).toBeLessThan(systems.poor.low);
