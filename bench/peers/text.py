@@ -28,6 +28,15 @@ def score(path, metric, **settings):
         import jiwer
 
         return lambda: getattr(jiwer, metric)(reference, hypothesis), lambda rate: {"version": f"jiwer {version('jiwer')}", "result": rate}
+    if metric == "wer, english":
+        import jiwer
+        from whisper_normalizer.english import EnglishTextNormalizer
+
+        normalize = EnglishTextNormalizer()
+        return (
+            lambda: jiwer.wer([normalize(line) for line in reference], [normalize(line) for line in hypothesis]),
+            lambda rate: {"version": f"whisper-normalizer {version('whisper-normalizer')}, jiwer {version('jiwer')}", "result": rate},
+        )
     import sacrebleu
 
     scorer = {"bleu": sacrebleu.BLEU, "ter": sacrebleu.TER, "chrf": sacrebleu.CHRF}[metric](**settings)

@@ -20,6 +20,7 @@ export async function scores(): Promise<Table[]> {
   const input = { reference, hypothesis };
   const metrics = {
     wer: () => wer(input).wer,
+    'wer, english': () => wer({ ...input, normalize: 'english' }).wer,
     bleu: () => bleu(input).score,
     ter: () => ter(input).score,
     chrf: () => chrf(input).score,

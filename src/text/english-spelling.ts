@@ -2,7 +2,7 @@
 
 /** Words whose "ise" is not the suffix, and so is the same in America. */
 const KEEPS_ISE =
-  /(?:prom|prem|dem|surm|chem|advert|expert|chast|treat|mort|exerc|prec|conc|circumc|inc|exc|merchand|parad|franch|desp|pr|sunr|moonr|^cer|^val|^den|^lou|^el|^cr)is/;
+  /(?:prom|prem|dem|surm|chem|advert|expert|chast|treat|^mort|exerc|prec|conc|circumc|inc|exc|merchand|parad|franch|desp|pr|sunr|moonr|^cer|^val|^den|^lou|^el|^cr|trell|metropol|^pen|mant)is/;
 
 const RULES: readonly (readonly [RegExp, string])[] = [
   [
@@ -57,8 +57,7 @@ export function americanSpelling(word: string): string {
   if (word.length < 4 || word.length > 30) return word;
   const listed = WORDS.get(word);
   if (listed) return listed;
-  const suffix =
-    /^(.{2,}[^aeiouvw]|.+[ae]v|.+tiv)is(e[sd]?|ers?|ing(?:ly)?|abl[ey]|ation(?:s|al|ally)?)$/.exec(word);
+  const suffix = /^(.{2,}[^aeiouvw]|.+tiv)is(e[sd]?|ers?|ing(?:ly)?|abl[ey]|ation(?:s|al|ally)?)$/.exec(word);
   const stem = suffix && !KEEPS_ISE.test(word) ? `${suffix[1]}iz${suffix[2]}` : word;
   return RULES.reduce((text, [pattern, american]) => text.replace(pattern, american), stem);
 }

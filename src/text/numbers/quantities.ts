@@ -78,15 +78,16 @@ export function readSpoken(words: Words, at: number): NumberSpan | undefined {
     return span('ordinal', digits, withCommas(value) + ordinalSuffix(digits), end, prose && !period);
   }
   const fraction = readFraction(words, end);
-  if (fraction && value >= 1e6 && cardinalAt(words, fraction.end) >= 1e6) {
+  if (fraction && value > 1000 && value % 1000 > 0 && cardinalAt(words, fraction.end) >= 1e6) {
     // In "five million one point two million" the "one" starts the next number.
-    const cut = words.lastIndexOf(SCALES[Math.floor((digits.length - 1) / 3) - 1], end) + 1;
-    const first = readSpoken(words.slice(at, cut), 0)!;
-    return spanOf(first, at, cut, true);
+    const cut = at + 1 + words.slice(at, end).findLastIndex((word) => SCALES.includes(word));
+    if (cut > at) return spanOf(readSpoken(words.slice(at, cut), 0)!, at, cut, true);
   }
   if (fraction) {
     const decimal = `.${fraction.digits}`;
-    const prose = value === 1 && words[at - 1] === 'at' && !continuesQuantity(words, fraction.end);
+    // "At one point two people left" is prose, and "a billion point two" may mean 1.2 billion.
+    const doubtful = value === 1 ? words[at - 1] === 'at' : SCALES.includes(words[end - 1]);
+    const prose = doubtful && !continuesQuantity(words, fraction.end);
     return span('decimal', shift(digits + decimal, 0), withCommas(value) + decimal, fraction.end, prose);
   }
   if (words[at] === 'two' && value > 2000 && isYear(value) && !continuesQuantity(words, end))
@@ -135,10 +136,10 @@ export function extendQuantity(words: Words, span: NumberSpan): NumberSpan {
       end + 3,
     );
   }
-  for (let last = 1; cardinalAt(words, span.end) > last; span.end++) {
+  for (let last = 99; cardinalAt(words, span.end) > last; span.end++) {
     const scale = cardinalAt(words, span.end);
     // Words such as "two million" have taken their scale already, and digits may be "$1,200 million".
-    if (last === 1 && !small() && !/\d$/.test(words[span.end - 1]) && span.kind !== 'decimal') break;
+    if (last < 100 && !small() && !/\d$/.test(words[span.end - 1]) && span.kind !== 'decimal') break;
     span.value = shiftSigned(span.value, String(scale).length - 1);
     span.written += ` ${words[span.end]}`;
     if (!span.unit) span.kind = span.value.includes('.') ? 'decimal' : 'cardinal';
