@@ -6,7 +6,7 @@ import { dataPath } from '../support/files.js';
 const text = (path) => readFileSync(dataPath('transcripts', path), 'utf8').trim();
 
 // Whisper's normaliser counts stray full stops and possessives as words, so its rates are a little higher.
-test("each system's rate is at most 0.7 points below that under Whisper's normaliser", () => {
+test("each system's rate is at most 0.55 points below that under Whisper's normaliser", () => {
   const sums = {};
   for (const row of text('reference/wer-english.tsv').split('\n')) {
     const [split, id, system, errors, words] = row.split('\t');
@@ -17,8 +17,6 @@ test("each system's rate is at most 0.7 points below that under Whisper's normal
     [ours.errors, ours.referenceWords, +errors, +words].forEach((count, i) => (sum[i] += count));
   }
   expect(Object.keys(sums)).toHaveLength(12);
-  for (const [name, [a, b, c, d]] of Object.entries(sums)) {
-    expect(100 * (c / d - a / b), name).toBeGreaterThan(0);
-    expect(100 * (c / d - a / b), name).toBeLessThan(0.7);
-  }
+  const gaps = Object.entries(sums).map(([name, [a, b, c, d]]) => ({ name, gap: 100 * (c / d - a / b) }));
+  expect(gaps.filter(({ gap }) => !(gap > 0 && gap < 0.55))).toEqual([]);
 });
