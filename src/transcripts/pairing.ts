@@ -351,8 +351,9 @@ export function pairTranscripts(
       };
     }
     const { recordings = own.documents, ...found } = findLines(reference, system, heard, own);
+    const only = system.recordings.length === 1 ? system.recordings[0].id : undefined;
     const lines = reference.pieces.map(({ document, id, start, end, speaker, channel }, line) => ({
-      recording: recordings?.[line] ?? document,
+      recording: recordings?.[line] ?? document ?? only,
       id,
       start,
       end,
