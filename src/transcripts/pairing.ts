@@ -3,7 +3,7 @@
 import { EarshotError, formatCount, quote, within } from '../core/errors.js';
 import { type OptionTypes, checkOptions, invalidOption, option } from '../core/options.js';
 import type { Piece, Progress, Transcript, TranscriptSegment } from '../core/types.js';
-import type { Unit } from '../text/words.js';
+import { type Unit, isUnspaced } from '../text/words.js';
 import { type Resegmented, cutLines } from './cut-lines.js';
 import { decodeTranscript } from './decode.js';
 import { piecesByDocument, referenceDocuments } from './documents.js';
@@ -93,7 +93,7 @@ function describe({ name, format, source = format ?? 'lines' }: Transcript, refe
   return name ? `${name} (${found})` : found;
 }
 
-/** mweralign parts references by tabs. Columns of very different lengths are something else, such as speakers. */
+/** mweralign parts references by tabs. Single words, or columns of very different lengths, are more likely ids or speakers. */
 function tabSeparator(
   { format, formatGiven, name }: Transcript,
   pieces: readonly Piece[],
@@ -104,7 +104,8 @@ function tabSeparator(
   for (const { text } of pieces)
     for (const [i, field] of text.trim().split('\t').entries()) lengths[i] = (lengths[i] ?? 0) + field.length;
   if (lengths.length < 2) return undefined;
-  if (lengths[0] < 2 * lengths[1] && lengths[1] < 2 * lengths[0]) return '\t';
+  const phrases = pieces.some(({ text }) => text.trim().split('\t', 1)[0].includes(' ') || isUnspaced(text));
+  if (phrases && lengths[0] < 2 * lengths[1] && lengths[1] < 2 * lengths[0]) return '\t';
   throw new EarshotError(
     `${name}: every line has a tab; set ${option('refSeparator')} to a tab if that parts references, or ${option('refFormat', 'text')} if every field is words`,
     { code: 'AMBIGUOUS_INPUT' },
@@ -210,8 +211,9 @@ function cutHypothesis(reference: Reference, heard: Piece[], options: PairingOpt
   );
   const order = [...pieces.keys()];
   if (listed) order.sort((a, b) => pieces[a].start! - pieces[b].start!);
-  const sorted = <T>(values: readonly T[]): T[] => order.map((line) => values[line]);
-  const restored = <T>(values: readonly T[]): T[] => {
+  const sorted = <T>(values: T[]): T[] => (listed ? order.map((line) => values[line]) : values);
+  const restored = <T>(values: T[]): T[] => {
+    if (!listed) return values;
     const result = [...values];
     for (const [i, line] of order.entries()) result[line] = values[i];
     return result;

@@ -44,10 +44,19 @@ function transcriptOf({ lines, hypothesis, cut, details }: Paired): Transcript {
   const recordings = Array.from(groups, ([id, own]) => ({
     id: id || undefined,
     segments: own.map((line) => {
-      const { recording: _, start, end, ...names } = lines[line];
+      const { id: utterance, speaker, channel } = lines[line];
       // A hypothesis without times takes the reference's.
-      const times = cut!.times ? cut!.times[line] : { start, end };
-      return { ...names, text: hypothesis[line], ...times, ...details![line] };
+      const span = cut!.times ? cut!.times[line] : lines[line];
+      const heard = details![line];
+      return {
+        id: utterance,
+        text: hypothesis[line],
+        start: span?.start,
+        end: span?.end,
+        speaker: heard?.speaker ?? speaker,
+        channel,
+        words: heard?.words,
+      };
     }),
   }));
   return { recordings };

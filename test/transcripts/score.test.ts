@@ -86,6 +86,9 @@ test('cues that match only in number are cut anew', () => {
 });
 
 test('tabs part references, unless the columns are unlike', () => {
+  expect(() => werOf(file('a/1.wav\ttea is\na/2.wav\ttwo cups\n'), ['tea a/1.wav', 'two a/2.wav'])).toThrow(
+    /has a tab/,
+  );
   expect(werOf(file('a b\ta c\nd e\td f\n'), ['a c', 'd e'])).toEqual([0, 4, 'by line']);
   expect(() => werOf(file('Al B\tthe boat sailed away\nAl B\tit came home again\n'), ['a', 'b'])).toThrow(
     /text/,
