@@ -9,6 +9,7 @@ import { punctuation } from '../metrics/punctuation.js';
 import { type ResampleOptions, resampleSystems } from '../metrics/resample.js';
 import type { Statistics } from '../metrics/statistics.js';
 import { type ErrorAlignment, errorAlignment, errorTotals } from '../metrics/wer.js';
+import { normalizeEnglish } from '../text/english.js';
 import { isEnglish } from '../text/language.js';
 import { NORMALIZER_TYPES, type Normalizer, normalizerName } from '../text/normalize.js';
 import { type Unit, chooseUnit } from '../text/words.js';
@@ -105,6 +106,12 @@ function passageTallies(counted: readonly PassageErrors[], system: number): Erro
   }));
 }
 
+/** Normalises a line once, however many systems it is the reference of. */
+function rememberingEnglish(): (line: string) => string {
+  const known = new Map<string, string>();
+  return (line) => known.get(line) ?? known.set(line, normalizeEnglish(line)).get(line)!;
+}
+
 function otherScores(
   { paired, alignment }: Scored,
   keywords: CompareInput['keywords'],
@@ -146,6 +153,7 @@ export function compare(input: CompareInput): Comparison {
   const lines = segmentsOf(reference).map(({ text }) => text);
   const unit = input.unit ?? chooseUnit(lines, language);
   const normalize = input.normalize ?? (isEnglish(lines, language) ? 'english' : 'basic');
+  const normalizer = normalize === 'english' ? rememberingEnglish() : normalize;
   const pairing = { resegment: input.resegment ?? 'auto', documents, refSeparator, unit };
 
   const scored = given
@@ -155,7 +163,7 @@ export function compare(input: CompareInput): Comparison {
       // A cut by character may fall inside a word, where joining would add a space.
       const paired = cut.cut?.unit === 'char' ? cut : joinRecordings(cut);
       const { references, hypothesis } = paired;
-      const alignment = errorAlignment({ reference: references, hypothesis, normalize, unit });
+      const alignment = errorAlignment({ reference: references, hypothesis, normalize: normalizer, unit });
       const { signature: _, ...totals } = errorTotals(alignment);
       if (totals.referenceWords === 0)
         throw new EarshotError(`${reference.name ?? 'the reference'} has no words; check the file`);
@@ -226,7 +234,7 @@ export function compare(input: CompareInput): Comparison {
     read: scored[0].paired.read.reference,
     normalize: normalizerName(normalize),
     unit,
-    signature: alignments[0].signature,
+    signature: alignments[0].signature.replace(normalizerName(normalizer), normalizerName(normalize)),
     warnings: scored.flatMap(({ paired }) => paired.warnings),
     ranking,
     systems: Object.fromEntries(systems),
