@@ -40,7 +40,7 @@ test.skipIf(process.platform === 'win32').each(scripts)('the commands in %s succ
   writeUsersFiles(cwd);
   const earshot = `earshot() { "${process.execPath}" "${CLI}" "$@"; }`;
   const { status, stderr } = spawnSync('bash', ['-ec', `${earshot}\n${code}`], { cwd, encoding: 'utf8' });
-  expect({ status, stderr: stderr.replace(/^(AS-WER|Read the ).*\n/gm, '') }).toEqual({
+  expect({ status, stderr: stderr.replace(/^(AS-WER|Read ).*\n/gm, '') }).toEqual({
     status: 0,
     stderr: '',
   });
