@@ -92,6 +92,8 @@ export interface Word extends TimedText {
   confidence?: number;
   speaker?: string;
   channel?: string;
+  /** In sclite's notation, where there is a choice of words: `{ a / b / @ }`. `text` then has the first branches. */
+  alternation?: string;
 }
 
 /** A line, an utterance or a cue. Its `text` holds only what was said: no markup, speaker label or id. */

@@ -1,7 +1,8 @@
 // sclite's trn, `words (id)`, and STM, `recording channel speaker start end [<labels>] words`.
 
-import { quote } from '../../core/errors.js';
+import { EarshotError, quote } from '../../core/errors.js';
 import type { Piece } from '../../core/types.js';
+import { firstBranches, hasAlternation } from '../../transcripts/alternations.js';
 import { parseNumber } from '../numbers.js';
 import { lineError } from '../table.js';
 import { AS_TEXT } from './reading.js';
@@ -35,19 +36,18 @@ export function looksLikeStm(lines: readonly string[]): boolean {
   return allRecords(lines, (line) => row.test(line)) && lines.some((line) => /\s\d+[.,]\d+\s/.test(line));
 }
 
-export function alternationError(line: number): Error {
-  return lineError(
-    line,
-    'has an alternation, which earshot does not score; keep one of its branches',
-    'UNSUPPORTED',
-  );
+export function toAlternation(text: string, line: number): Piece {
+  try {
+    return { text: firstBranches(text), alternation: text };
+  } catch (error) {
+    throw error instanceof EarshotError ? lineError(line, error.message, error.code) : error;
+  }
 }
 
 function toText(words: string, number: number): Piece {
   const text = words.trim();
   if (/^ignore_time_segment_in_scoring$/i.test(text)) return { text: '', ignored: true };
-  if (/\{[^{}]*\/[^{}]*[{}]/.test(text)) throw alternationError(number);
-  return { text };
+  return hasAlternation(text) ? toAlternation(text, number) : { text };
 }
 
 export function* readTrn(lines: Iterable<string>): Generator<Piece, void> {
