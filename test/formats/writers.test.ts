@@ -15,7 +15,7 @@ const reread = (transcript, format) => parseTranscript(text(written(transcript, 
 const AWKWARD =
   `<unk> --> -> & &amp; &#65; &lt "a" " 'b' ;; <i> </i> <v <b.x> > {\\an8} <00:01.000> 1 42 NOTE WEBVTT
   00:00:01,000 ! xmin = 3.5 -5 <exists> 中文 שלום 😀 é don't U.S. the a of`.split(/\s+/);
-/** In subtitles these are marks for the viewer, which no reader counts as words. */
+/** In other people's subtitles these are marks for the viewer, and no words. */
 const MARKS = ['[Music]', '(laughs)', '-', '>>', '♪', 'JOHN:', 'Ann:', '[SPEAKER_00]:', 'Speaker', '1:'];
 
 /** Segments in order of time, to the microsecond, with or without their words' times. */
@@ -74,9 +74,9 @@ test.each(['text', 'kaldi', 'ctm', 'srt', 'vtt', 'textgrid', 'json'])(
   'any transcript has the same words and times after a trip through %s',
   (format) => {
     const subtitles = format === 'srt' || format === 'vtt';
-    const vocabulary = subtitles ? AWKWARD.filter((word) => word !== '->') : [...AWKWARD, ...MARKS];
+    const vocabulary = fc.constantFrom(['no', 'yes'], [...AWKWARD, ...MARKS]);
     fc.assert(
-      fc.property(transcripts(vocabulary), (transcript) => {
+      fc.property(vocabulary.chain(transcripts), (transcript) => {
         const again = reread(transcript, format);
         const [found, all] = [segmentsOf(again), segmentsOf(transcript)];
         const wanted = all.filter((segment) => segment.text);

@@ -14,6 +14,8 @@ const SBV_TIMING = /^\s*(\d+):(\d\d):(\d\d\.\d+),(\d+):(\d\d):(\d\d\.\d+)\s*$/;
 const MARKUP = /<\/?(?:[biuvc]|font|ruby|rt|lang)(?:[\s.][^<>]{0,200})?>|<[\d:.]+>|\{\\[^{}]{0,200}\}/gi;
 const VOICE = /<v(?:\.[^\s<>]{1,200})?\s([^<>]{1,200})>/;
 const HIGHLIGHT = /<(u|b|font|c(?=\.))(?:[\s.][^<>]{0,200})?>\s?([^<>\s]+)<\/\1>/gi;
+/** The writer's sign, which players do not show, that all the text of a file was said. */
+const VERBATIM = /<(c\.|font class=")verbatim"?>/;
 const INNER_TIME = /<(\d[\d:]*\.\d+)>/;
 
 export function subtitleFormat(lines: readonly string[]): 'srt' | 'vtt' | 'sbv' | undefined {
@@ -70,6 +72,7 @@ export function readSubtitles(lines: Iterable<string>, reading: Reading): Piece[
   /** The lines since the last blank one. They name the next cue if its timing follows them. */
   let block: string[] = [];
   let [number, blocks] = [0, 0];
+  let verbatim = false;
   const closeBlock = (): void => {
     if (block.length > 0 && (blocks++ === 0 || !/^(NOTE|STYLE|REGION)(\s|$)/.test(block[0])))
       text = text.length > 0 ? text.concat(block) : block;
@@ -77,6 +80,7 @@ export function readSubtitles(lines: Iterable<string>, reading: Reading): Piece[
   };
   for (const line of lines) {
     number++;
+    if (cues.length === 0) verbatim ||= VERBATIM.test(line);
     const next = line.includes(':') && (TIMING.exec(line) ?? SBV_TIMING.exec(line));
     if (next) {
       if ((blocks > 0 && block.length === 1) || /^\s*\d+$/.test(block.at(-1) ?? '')) block.pop();
@@ -95,5 +99,12 @@ export function readSubtitles(lines: Iterable<string>, reading: Reading): Piece[
   if (timing) cues.push(toCue(timing, text));
   else if (text.length > 0 && !text[0].startsWith('WEBVTT'))
     throw lineError(1, `starts text with no cue timings; ${AS_TEXT}`);
+  if (verbatim)
+    return cues.map(({ lines: own, start, end, speaker }) => ({
+      text: own.join(' '),
+      start,
+      end,
+      ...(speaker && { speaker }),
+    }));
   return spokenPieces(shownOnce(cues, reading), reading, true);
 }

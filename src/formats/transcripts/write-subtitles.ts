@@ -1,6 +1,8 @@
 // Writes SRT and WebVTT.
 
 import type { TranscriptSegment, Word } from '../../core/types.js';
+import { Reading } from './reading.js';
+import { readSubtitles } from './subtitles.js';
 import { type Timed, oneLine, timedSegments, timedWords } from './write-times.js';
 
 /** A longer segment is no cue but, say, a whole CTM. It is cut up if its words have times. */
@@ -44,21 +46,35 @@ function escaped(text: string, pattern: RegExp): string {
 const SRT_MARKUP = /&(?=#?\w+;)|<(?=\/?(?:[biuvc]|font|ruby|rt|lang)\b|[\d:.]+>)|(?<=-)>|\{(?=\\)/gi;
 const VTT_MARKUP = /[&<>]|\{(?=\\)/g;
 
+/** If a reader would set some of the words aside, as a label or a rolling repeat, `tags` go around the first cue. */
+function writeCues(
+  cues: Timed<Word>[],
+  markup: RegExp,
+  tags: [open: string, close: string],
+  block: (cue: Timed<Word>, text: string, at: number) => string,
+): string[] {
+  const texts = cues.map(({ text }) => escaped(text, markup));
+  const blocks = cues.map((cue, at) => block(cue, texts[at], at));
+  const again = readSubtitles(blocks.join('').split('\n'), new Reading(false));
+  if (cues.some(({ text }, at) => oneLine(text) !== again[at]?.text))
+    blocks[0] = block(cues[0], tags.join(texts[0]), 0);
+  return blocks;
+}
+
 export function writeSrt(segments: readonly TranscriptSegment[]): string[] {
-  return timedSegments(segments, 'SRT')
-    .flatMap(cuesOf)
-    .map(
-      ({ start, end, text }, at) =>
-        `${at + 1}\n${clock(start, ',')} --> ${clock(end, ',')}\n${escaped(text, SRT_MARKUP)}\n\n`,
-    );
+  return writeCues(
+    timedSegments(segments, 'SRT').flatMap(cuesOf),
+    SRT_MARKUP,
+    ['<font class="verbatim">', '</font>'],
+    ({ start, end }, text, at) => `${at + 1}\n${clock(start, ',')} --> ${clock(end, ',')}\n${text}\n\n`,
+  );
 }
 
 export function writeVtt(segments: readonly TranscriptSegment[]): string[] {
-  const cues = timedSegments(segments, 'WebVTT')
-    .flatMap(cuesOf)
-    .map(({ start, end, text, speaker }) => {
-      const voice = speaker ? `<v ${escaped(speaker, VTT_MARKUP)}>` : '';
-      return `${clock(start, '.')} --> ${clock(end, '.')}\n${voice}${escaped(text, VTT_MARKUP)}\n\n`;
-    });
-  return ['WEBVTT\n\n', ...cues];
+  const cues = timedSegments(segments, 'WebVTT').flatMap(cuesOf);
+  const blocks = writeCues(cues, VTT_MARKUP, ['<c.verbatim>', '</c>'], ({ start, end, speaker }, text) => {
+    const voice = speaker ? `<v ${escaped(speaker, VTT_MARKUP)}>` : '';
+    return `${clock(start, '.')} --> ${clock(end, '.')}\n${voice}${text}\n\n`;
+  });
+  return ['WEBVTT\n\n', ...blocks];
 }
