@@ -4,6 +4,7 @@ import { EarshotError, formatCount, quote, within } from '../core/errors.js';
 import { type OptionTypes, checkOptions, invalidOption, option } from '../core/options.js';
 import type { Piece, Progress, Transcript, TranscriptSegment } from '../core/types.js';
 import { type Unit, isUnspaced } from '../text/words.js';
+import { chooseBranches, refuseAlternations, withAlternations } from './alternations.js';
 import { type Resegmented, cutLines } from './cut-lines.js';
 import { decodeTranscript } from './decode.js';
 import { piecesByDocument, referenceDocuments } from './documents.js';
@@ -337,6 +338,14 @@ export function pairTranscripts(
     hypothesis: describe(system),
   };
 
+  const [alternating, heardAlternating, all] = [
+    withAlternations(settled[0]),
+    withAlternations(system),
+    reference.pieces,
+  ];
+  const unscored = reference.texts.length > 1 && settled.find(withAlternations);
+  if (unscored) within(unscored.name ?? 'a reference', () => refuseAlternations('among several references'));
+
   const name = system.name ?? 'the hypothesis';
   return within(name, () => {
     refuseTwoSystems(system, reference, documents);
@@ -352,7 +361,23 @@ export function pairTranscripts(
         texts: reference.texts.map((texts) => scored(texts)),
       };
     }
-    const { recordings = own.documents, ...found } = findLines(reference, system, heard, own);
+    let paired = findLines(reference, system, heard, own);
+    if (heardAlternating) {
+      if (paired.cut) refuseAlternations('in a hypothesis that must be re-segmented');
+      const pieces = dropIgnored({ ...reference, pieces: all }, system, piecesOf(heardAlternating));
+      const { hypothesis: written } = findLines(reference, system, pieces, { ...own, resegment: false });
+      paired.hypothesis = written.map((text, line) => chooseBranches(text, reference.texts[0][line]));
+    }
+    if (alternating) {
+      // The first branches have served to find each line's words, which now choose its branches.
+      const written = gatherReferences([alternating], heard).texts[0].filter((_, line) => !all[line].ignored);
+      reference = {
+        ...reference,
+        texts: [written.map((text, line) => chooseBranches(text, paired.hypothesis[line]))],
+      };
+      if (paired.cut) paired = findLines(reference, system, heard, own);
+    }
+    const { recordings = own.documents, ...found } = paired;
     const only = system.recordings.length === 1 ? system.recordings[0].id : undefined;
     const lines = reference.pieces.map(({ document, id, start, end, speaker, channel }, line) => ({
       recording: recordings?.[line] ?? document ?? only,

@@ -220,8 +220,8 @@ test.each([
   ['{"text": "a"}\n{"text": "b\n', /line 2 is not valid JSON/],
   ['{"text": "a"}\n{"name": "b"}\n', /entry 2 has no/],
   ['[00:01.000 --> 00:02.000] a\nb\n', /line 2 is "b"/],
-  ['i { a / @ } (u_1)\n', /line 1 has an alternation/],
-  ['r 1 0.0 0.5 a\nr 1 * * <ALT_BEGIN>\n', /line 2 has an alternation/],
+  ['i { a / { b } (u_1)\n', /line 1 has an alternation that is never closed/],
+  ['r 1 0.0 0.5 a\nr 1 * * <ALT_BEGIN>\n', /line 2 ends inside an alternation/],
   ['start,end,text\nx,2,a\n', /line 2 has the start "x"/],
   ['start,end,text\n1,2,"a\n', /line 2 has a stray quote/],
   [

@@ -18,7 +18,8 @@ function parseLine(line: string, number: number): Piece | undefined {
   const trimmed = line.trim();
   if (!trimmed || trimmed.startsWith(';;')) return undefined;
   const [document, channel, from = '', length = '', text, score] = trimmed.split(/[ \t]+/);
-  if (text?.[0] === '<' && text.toUpperCase() in ALTERNATION) return { text: ALTERNATION[text.toUpperCase()] };
+  if (text?.[0] === '<' && text.toUpperCase() in ALTERNATION)
+    return { text: ALTERNATION[text.toUpperCase()] };
   if (text === '@' && from === '*') return undefined;
   const start = parseNumber(from)!;
   const duration = parseNumber(length)!;
@@ -53,7 +54,11 @@ export function* readCtmLines(lines: Iterable<string>): Generator<[Piece, number
     if (open[0].text !== '{') throw lineError(number, 'is in no alternation; open one with <ALT_BEGIN>');
     const start = words.reduce((least, word) => Math.min(least, word.start!), Infinity);
     const end = words.reduce((most, word) => Math.max(most, word.end!), 0);
-    if (words.length > 0) yield [{ ...words[0], ...toAlternation(open.map(({ text }) => text).join(' '), number), start, end }, number];
+    if (words.length > 0)
+      yield [
+        { ...words[0], ...toAlternation(open.map(({ text }) => text).join(' '), number), start, end },
+        number,
+      ];
     open = [];
   }
   if (depth > 0) throw lineError(number, 'ends inside an alternation; close it with <ALT_END>');
