@@ -116,8 +116,8 @@ export function openTranscript(
     if (own.length > 1 || (talk === undefined && (id ?? segments[0]?.id) !== undefined)) return own;
     return [{ id: talk ?? stemOf(path), segments }];
   });
-  // What each file left out is too much to list.
-  const sources = [...new Set(parts.map(({ source, format }) => source?.split(' without ')[0] ?? format))];
+  // Each file's counts, which follow the first comma, are too many to list.
+  const sources = [...new Set(parts.map(({ source, format }) => source?.split(', ')[0] ?? format))];
   const formats = [...new Set(parts.map(({ format }) => format))];
   return {
     recordings,
