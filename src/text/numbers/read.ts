@@ -25,6 +25,10 @@ export function isNumberWord(word: string): boolean {
   return NUMBER_WORDS.has(word) || word === 'dollar' || /\d/.test(word);
 }
 
+export function mayStartNumber(word: string): boolean {
+  return OPENERS.has(word) || isNumberWord(word);
+}
+
 /** Whether the grammar knows the word. Cutting text at any other word, bar a comma, changes no span. */
 export function isGrammarWord(word: string): boolean {
   return isNumberWord(word) || [OPENERS, OTHERS, UNIT_WORDS, BEFORE_NOUN].some((known) => known.has(word));
@@ -75,9 +79,10 @@ function readNegative(words: Words, at: number): NumberSpan | undefined {
   return spanOf({ ...span, value: `-${span.value}`, written: `-${span.written}` }, at, span.end, ambiguous);
 }
 
-function readSpan(words: Words, at: number): NumberSpan | undefined {
+/** The number that starts at a word, read with no regard to any number before it. */
+export function readSpan(words: Words, at: number): NumberSpan | undefined {
   const word = words[at];
-  if (!OPENERS.has(word) && !isNumberWord(word)) return undefined;
+  if (!mayStartNumber(word)) return undefined;
   if (word === 'minus' || word === 'negative') return readNegative(words, at);
   if (word === 'q') {
     const value = /^\d$/.test(words[at + 1]) ? Number(words[at + 1]) : cardinalAt(words, at + 1);
