@@ -2,7 +2,7 @@
 // Arguments go to the compiler: --debug keeps function names for a profiler.
 
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import asc from 'assemblyscript/asc';
 import { build } from 'esbuild';
@@ -11,7 +11,7 @@ import { licencesOf } from './licences.js';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
-const MODULES = ['formats', 'search', 'text', 'translation'];
+const MODULES = ['formats', 'punctuation', 'search', 'text', 'translation'];
 const WORKERS = { worker: 'src/worker.ts' };
 
 /** The modules that workers run in another thread's memory. */
@@ -77,6 +77,8 @@ for (const name of MODULES) {
   embed('src/wasm/binaries', name, 'binary', binary);
 }
 
+embed('src/punctuation/models', 'english', 'model', readFileSync('models/english.earshot', 'base64'));
+
 for (const [name, entry] of Object.entries(WORKERS)) {
   const { outputFiles } = await build({
     ...common,
@@ -111,6 +113,7 @@ const bundles = [
 ];
 
 writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licencesOf(bundles));
+copyFileSync('models/README.md', 'dist/MODEL-LICENSE.md');
 
 const tsc = fileURLToPath(new URL('bin/tsc', import.meta.resolve('typescript/package.json')));
 execFileSync(process.execPath, [tsc, '--project', 'src/tsconfig.types.json'], { stdio: 'inherit' });

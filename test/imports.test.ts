@@ -14,11 +14,12 @@ const BELOW = {
   metrics: ['text'],
   transcripts: ['metrics'],
   formats: ['frames', 'transcripts'],
+  punctuation: ['formats'],
   lm: ['formats'],
   translation: ['lm'],
   plots: ['core'],
   parallel: ['translation', 'classify'],
-  node: ['parallel', 'plots'],
+  node: ['parallel', 'plots', 'punctuation'],
   cli: ['node'],
 };
 const reaches = (from, to) => from === to || BELOW[from].some((next) => reaches(next, to));

@@ -20,10 +20,15 @@ function mayCompile(): boolean {
   }
 }
 
-export function compile(binary: Binary, kind: 'shared' | 'unshared'): WebAssembly.Module {
-  const text = atob(binary[kind] + (binary.end ?? ''));
+export function fromBase64(encoded: string): Uint8Array<ArrayBuffer> {
+  const text = atob(encoded);
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
+export function compile(binary: Binary, kind: 'shared' | 'unshared'): WebAssembly.Module {
+  const bytes = fromBase64(binary[kind] + (binary.end ?? ''));
   try {
     return new WebAssembly.Module(bytes);
   } catch (cause) {
