@@ -110,3 +110,4 @@ export {
   type Scores,
   score,
 } from './transcripts/score.js';
+export { type SubtitleOptions, toSubtitles } from './transcripts/subtitles.js';

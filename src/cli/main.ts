@@ -27,6 +27,7 @@ const COMMANDS = new Map<string, () => Promise<{ define(program: Command): void 
   ['compare', () => import('./compare.js')],
   ['corpus', () => import('./corpus.js')],
   ['lattice', () => import('./lattice.js')],
+  ['punctuate', () => import('./punctuate.js')],
   ['train', () => import('./train.js')],
   ['translate', () => import('./translate.js')],
   ['merge', () => import('./merge.js')],

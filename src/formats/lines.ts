@@ -20,9 +20,10 @@ export function peekText(reader: ByteReader): string {
 
 /**
  * Yields the lines of each chunk, without their endings. Blank lines count; a final ending adds none. With `eager`,
- * a pipe's chunk is whatever has come.
+ * a pipe's chunk is whatever has come. With `partial`, a block ends with the whole words so far of the unfinished
+ * line, which the next block goes on with; so no line is held, and the blocks joined by line feeds are the text.
  */
-export function* readLineBlocks(input: Bytes | ByteReader, eager = false): Generator<string[], void> {
+export function* readLineBlocks(input: Bytes | ByteReader, eager = false, partial = false): Generator<string[], void> {
   const reader = openContent(input);
   const encoding = encodingOf(reader);
   // The decoder would take a mark off the start of every chunk that it begins afresh with.
@@ -64,8 +65,12 @@ export function* readLineBlocks(input: Bytes | ByteReader, eager = false): Gener
     }
     pieces[0] = open + pieces[0];
     open = pieces.pop()!;
-    if (last && open) pieces.push(open);
     line += pieces.length;
+    if (partial) {
+      const cut = last ? open.length : Math.max(open.lastIndexOf(' '), open.lastIndexOf('\t')) + 1;
+      pieces.push(open.slice(0, cut));
+      open = open.slice(cut);
+    } else if (last && open) pieces.push(open);
     yield pieces.map((piece) => (piece.endsWith('\r') ? piece.slice(0, -1) : piece));
   }
 }

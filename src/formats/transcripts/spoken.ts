@@ -5,7 +5,7 @@ import type { Reading } from './reading.js';
 import { timeWords } from './word-times.js';
 
 /** [SPEAKER_00]:, Speaker 1: and whisper.cpp's (speaker 0), which are labels wherever they start a line. */
-const NUMBERED = /^\s*(?:\[(speaker[_ ]\w+)\]:?|\((speaker [\d?]+)\)|(speaker[_ ]?(?:\d+|[a-z])):)\s*/i;
+export const SPEAKER_LABEL = /^\s*(?:\[(speaker[_ ]\w+)\]:?|\((speaker [\d?]+)\)|(speaker[_ ]?(?:\d+|[a-z])):)\s*/i;
 /** Up to four words before a colon, the first and last of which start with a capital. */
 const NAME =
   /^(\p{Lu}[\p{L}.'’-]*(?:(?:,? [\p{L}.'’-]+){0,2},? [\p{Lu}\d#][\p{L}\d.'’-]*)?)(?: \([^()]{1,40}\))?:(?:\s+|$)/u;
@@ -29,7 +29,7 @@ const SUSPECT = /[:[(*♪♫\n]|^[-–—>]/;
 export function spokenLine(text: string, reading: Reading): Piece {
   const first = text[0] === ' ' ? text[1] : text[0];
   if (first !== '[' && first !== '(' && first !== 'S') return { text };
-  const label = NUMBERED.exec(text);
+  const label = SPEAKER_LABEL.exec(text);
   if (label) reading.setAside('speaker label');
   let rest = label ? text.slice(label[0].length) : text;
   if (TAG_LINE.test(rest)) {
@@ -82,7 +82,7 @@ export function spokenPieces(raw: Piece[], reading: Reading, captions = false): 
       reading.setAside('dialogue mark');
       text = text.slice(dash[0].length).replace(/(?<=[.?!…]) [-–—] ?(?=\p{L})/gu, ' ');
     }
-    let label = NUMBERED.exec(text);
+    let label = SPEAKER_LABEL.exec(text);
     const name = !label && isLabel && NAME.exec(text);
     // Captions for the deaf put a name in capitals before speech that is not.
     if (name && (isLabel(name[1]) || (/^\p{Lu}{2}\P{Ll}*$/u.test(name[1]) && /\p{Ll}/u.test(text))))

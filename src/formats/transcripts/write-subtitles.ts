@@ -1,33 +1,17 @@
 // Writes SRT and WebVTT.
 
 import type { TranscriptSegment, Word } from '../../core/types.js';
+import { layOutCues } from '../../transcripts/subtitles.js';
 import { Reading } from './reading.js';
 import { readSubtitles } from './subtitles.js';
-import { type Timed, oneLine, timedSegments, timedWords } from './write-times.js';
+import { type Timed, oneLine, timedSegments, timedWords } from '../../transcripts/times.js';
 
 /** A longer segment is no cue but, say, a whole CTM. It is cut up if its words have times. */
 const LONGEST_SEGMENT = 30;
-/** Of the cues that it is cut into: two lines of 42 characters, their seconds, and the pause that ends one. */
-const CUE = { characters: 84, seconds: 7, pause: 1 };
 
 function cuesOf(segment: Timed<TranscriptSegment>): Timed<Word>[] {
-  if (segment.end - segment.start <= LONGEST_SEGMENT || !segment.words?.length) return [segment];
-  const cues: Timed<Word>[] = [];
-  for (const word of timedWords(segment)) {
-    const cue = cues.at(-1);
-    if (
-      cue &&
-      cue.speaker === word.speaker &&
-      cue.text.length + word.text.length < CUE.characters &&
-      word.end - cue.start <= CUE.seconds &&
-      word.start - cue.end < CUE.pause &&
-      !/\p{Sentence_Terminal}$/u.test(cue.text)
-    ) {
-      cue.text += ` ${word.text}`;
-      cue.end = Math.max(cue.end, word.end);
-    } else cues.push(word);
-  }
-  return cues;
+  const isCue = segment.end - segment.start <= LONGEST_SEGMENT || !segment.words?.length;
+  return isCue ? [segment] : layOutCues(timedWords(segment));
 }
 
 function clock(seconds: number, separator: string): string {
@@ -53,7 +37,7 @@ function writeCues(
   tags: [open: string, close: string],
   block: (cue: Timed<Word>, text: string, at: number) => string,
 ): string[] {
-  const texts = cues.map(({ text }) => escaped(text, markup));
+  const texts = cues.map(({ text }) => text.split('\n').map((line) => escaped(line, markup)).filter(Boolean).join('\n'));
   const blocks = cues.map((cue, at) => block(cue, texts[at], at));
   const again = readSubtitles(blocks.join('').split('\n'), new Reading(false));
   if (cues.some(({ text }, at) => oneLine(text) !== again[at]?.text))

@@ -9,7 +9,7 @@ import { inPieces } from '../results/tables.js';
 import { writeEarshotJson } from './earshot-json.js';
 import { type GridInterval, type Tier, writeTextGrid } from './textgrid.js';
 import { writeSrt, writeVtt } from './write-subtitles.js';
-import { type Timed, oneLine, timedSegments, timedWords } from './write-times.js';
+import { type Timed, oneLine, timedSegments, timedWords } from '../../transcripts/times.js';
 
 export const WRITTEN_FORMATS = ['text', 'kaldi', 'ctm', 'srt', 'vtt', 'textgrid', 'json'] as const;
 export type WrittenFormat = (typeof WRITTEN_FORMATS)[number];

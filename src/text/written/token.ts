@@ -13,6 +13,7 @@ export interface Token {
   verbatim: boolean;
   /** How `core` is cased. A verbatim word, or one in a script with no case, says nothing about its text. */
   letters: 'none' | 'lower' | 'upper' | 'mixed';
+  endsLine?: boolean;
 }
 
 const PLAIN = /^[a-z']*[a-z]$/;

@@ -78,6 +78,11 @@ export class Writer {
     return this.write(words, tags, true);
   }
 
+  /** Keeps any number from taking words on both sides of the last word pushed, as at the end of a line. */
+  divide(): void {
+    if (this.tokens.length > 0) this.tokens.at(-1)!.endsLine = true;
+  }
+
   private write(words: readonly string[], tags: readonly WordTag[], ended: boolean): WrittenWord[] {
     const { tokens } = this;
     for (const word of words) tokens.push(toToken(word));
@@ -190,6 +195,7 @@ export class Writer {
       token.verbatim ||
       // A capital makes a name or the start of a sentence.
       (token.letters === 'mixed' && !number.written!.includes(token.core)) ||
+      (at + i < end - 1 && !!token.endsLine) ||
       // A sentence that ends inside the number is a second reading of it: "in twenty twenty. One of them".
       (at + i < end - 1 && !written && SENTENCE_END.test(tags[at + i].mark));
     return splitsWord || tokens.slice(at, end).some(isDoubtful) ? { end } : { end, text: number.written };

@@ -1,7 +1,7 @@
 // The times that a timed format needs, from those that a transcript has.
 
-import { EarshotError, quote } from '../../core/errors.js';
-import type { TranscriptSegment, Word } from '../../core/types.js';
+import { EarshotError, quote } from '../core/errors.js';
+import type { TranscriptSegment, Word } from '../core/types.js';
 
 export type Timed<T> = T & { start: number; end: number };
 
@@ -36,7 +36,7 @@ export function timedSegments(
 }
 
 /** Shares out a stretch of time by the number of characters. */
-function spread(words: readonly Word[], from: number, to: number): Timed<Word>[] {
+export function spread(words: readonly Word[], from: number, to: number): Timed<Word>[] {
   const perCharacter = Math.max(to - from, 0) / words.reduce((sum, { text }) => sum + text.length, 0);
   let before = 0;
   return words.map((word) => ({
