@@ -67,7 +67,8 @@ function writeSegments(
       for (const word of words) results[own[word.from].order] = word;
     };
     let speaker: string | undefined;
-    for (const [at, words] of groupBy(own, ({ segment }) => segment)) {
+    for (const words of groupBy(own, ({ segment }) => String(segment)).values()) {
+      const at = words[0].segment;
       const segment = segments[at];
       const alone = isUtterance(segment, format);
       const afterBlank = segment.start === undefined && segments[at - 1]?.text.trim() === '';

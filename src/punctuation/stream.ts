@@ -8,7 +8,7 @@ import { spokenForm } from '../text/written/token.js';
 import { Writer, type WrittenWord } from '../text/written/writer.js';
 import { splitAtSpaces } from '../transcripts/times.js';
 import { englishTagger } from './english.js';
-import { type Tag, type TagStream, Tagger } from './tagger.js';
+import { type TagStream, Tagger } from './tagger.js';
 
 export interface StreamOptions {
   /** Default: the built-in English one. */
@@ -17,6 +17,9 @@ export interface StreamOptions {
 
 /** A number has the time of all the words that said it, and the lowest of their confidences. */
 export interface PunctuatedWord extends Word, WrittenWord {}
+
+/** Opened when it is first needed, and kept. */
+let builtIn: Tagger | undefined;
 
 function merge(written: WrittenWord, covered: Word[], offset: number): PunctuatedWord {
   const word = { ...covered[0], ...written, from: written.from + offset, to: written.to + offset };
@@ -34,8 +37,6 @@ export class PunctuationStream {
   /** What has come since the last `end` or change of speaker. `offset` counts the words before it. */
   private passage?: { tags: TagStream; writer: Writer; offset: number };
   private readonly waiting: Word[] = [];
-  /** The tag of the latest word is held back, since it must end a sentence if no word follows. */
-  private heldTags: Tag[] = [];
   private count = 0;
   private speaker?: string;
   private reached?: number;
@@ -44,7 +45,7 @@ export class PunctuationStream {
     const { model } = checkOptions(options, { model: 'object' });
     if (model && !(model instanceof Tagger))
       throw invalidOption(`${option('model')} must be a Tagger; open a model's bytes with Tagger.fromBytes`);
-    this.model = model ?? englishTagger();
+    this.model = model ?? (builtIn ??= englishTagger());
     this.english = !!this.model.language && isEnglish([], this.model.language);
   }
 
@@ -75,11 +76,8 @@ export class PunctuationStream {
   /** Ends the sentence, and gives all the words that wait. The stream can then take more. */
   end(): PunctuatedWord[] {
     if (!this.passage) return [];
-    const tags = [...this.heldTags, ...this.passage.tags.end()];
-    const last = tags.pop();
-    if (last) tags.push(last.mark === '?' ? last : { ...last, mark: '.' });
-    const words = this.timed(this.passage.writer.end([], tags));
-    [this.passage, this.heldTags, this.reached] = [undefined, [], undefined];
+    const words = this.timed(this.passage.writer.end([], this.passage.tags.end()));
+    this.passage = this.reached = undefined;
     return words;
   }
 
@@ -95,8 +93,7 @@ export class PunctuationStream {
     });
     this.count += words.length;
     const texts = words.map(({ text }) => text);
-    const tags = this.heldTags.concat(passage.tags.push(texts.map(spokenForm), pauses));
-    this.heldTags = tags.splice(-1);
+    const tags = passage.tags.push(texts.map(spokenForm), pauses);
     return this.timed(passage.writer.push(texts, tags));
   }
 
