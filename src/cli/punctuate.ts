@@ -14,10 +14,20 @@ export function define(program: Command): void {
     .option('-o, --output <file>', '.txt, .ctm, .srt, .vtt, .json or .TextGrid; by default standard output')
     .option('--model <file>', 'from `earshot punctuator`; by default the built-in English one')
     .option('--sentences', 'a line or segment for each sentence')
-    .addOption(choiceOption('--format <format>', "the input's format, if it is not told rightly", TRANSCRIPT_FORMATS))
-    .addOption(choiceOption('--to <format>', "the output's format; by default by its name, or the input's", WRITTEN_FORMATS))
+    .addOption(
+      choiceOption('--format <format>', "the input's format, if it is not told rightly", TRANSCRIPT_FORMATS),
+    )
+    .addOption(
+      choiceOption(
+        '--to <format>',
+        "the output's format; by default by its name, or the input's",
+        WRITTEN_FORMATS,
+      ),
+    )
     .option('--reflow', 'cut subtitles into new cues; by default they keep their cues and times')
-    .addOption(integerOption('--line-length <n>', 'characters in a line of a new cue; 42 by default', 10, 200))
+    .addOption(
+      integerOption('--line-length <n>', 'characters in a line of a new cue; 42 by default', 10, 200),
+    )
     .addOption(integerOption('--lines <n>', 'lines in a new cue; 2 by default', 1, 2))
     .addOption(numberOption('--duration <seconds>', 'the longest that a new cue lasts; 7 by default'))
     .addHelpText(
@@ -30,6 +40,6 @@ export function define(program: Command): void {
     )
     .action(async (options: PunctuateJobOptions) => {
       const { read } = await punctuate(options);
-      if (read) process.stderr.write(`${printable(`Read ${read}`)}\n`);
+      if (read) process.stderr.write(`${printable(`Read the transcript as ${read}`)}\n`);
     });
 }

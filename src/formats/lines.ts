@@ -23,7 +23,11 @@ export function peekText(reader: ByteReader): string {
  * a pipe's chunk is whatever has come. With `partial`, a block ends with the whole words so far of the unfinished
  * line, which the next block goes on with; so no line is held, and the blocks joined by line feeds are the text.
  */
-export function* readLineBlocks(input: Bytes | ByteReader, eager = false, partial = false): Generator<string[], void> {
+export function* readLineBlocks(
+  input: Bytes | ByteReader,
+  eager = false,
+  partial = false,
+): Generator<string[], void> {
   const reader = openContent(input);
   const encoding = encodingOf(reader);
   // The decoder would take a mark off the start of every chunk that it begins afresh with.

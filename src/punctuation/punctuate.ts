@@ -22,7 +22,9 @@ function isUtterance({ id, start }: TranscriptSegment, format?: string): boolean
 
 function splitWord(word: Word): Word[] {
   const parts = splitAtSpaces(word.text).map((text) => ({ ...word, text }));
-  return parts.length > 1 && word.start !== undefined ? spread(parts, word.start, word.end ?? word.start) : parts;
+  return parts.length > 1 && word.start !== undefined
+    ? spread(parts, word.start, word.end ?? word.start)
+    : parts;
 }
 
 /** The segment's own words if they are those of its text, which is what counts. */
@@ -43,7 +45,7 @@ function wordsOf(segments: readonly TranscriptSegment[], at: number): Word[] {
   const { text, start, end } = segments[at];
   const words: Word[] = splitAtSpaces(text).map((own) => ({ text: own }));
   if (words.length === 0) return words;
-  if (start! - segments[at - 1]?.end! >= TELLING_GAP) words[0].start = start;
+  if ((start ?? NaN) - (segments[at - 1]?.end ?? NaN) >= TELLING_GAP) words[0].start = start;
   words.at(-1)!.end = end;
   return words;
 }
@@ -57,7 +59,11 @@ function writeSegments(
 ): PunctuatedWord[][] {
   let order = 0;
   const placed = segments.flatMap((_, segment) =>
-    (listed[segment] ?? wordsOf(segments, segment)).map((word): Placed => ({ word, segment, order: order++ })),
+    (listed[segment] ?? wordsOf(segments, segment)).map((word): Placed => ({
+      word,
+      segment,
+      order: order++,
+    })),
   );
   const results: (PunctuatedWord | undefined)[] = Array.from({ length: order });
   const channelOf = ({ word, segment }: Placed): string => word.channel ?? segments[segment].channel ?? '';
@@ -110,7 +116,9 @@ function bySentence(
       let sentence = open.get(channel);
       if (sentence) sentence.text += ` ${word.text}`;
       else {
-        const known = Object.entries({ start: times[i].start, speaker, channel }).filter(([, value]) => value !== undefined);
+        const known = Object.entries({ start: times[i].start, speaker, channel }).filter(
+          ([, value]) => value !== undefined,
+        );
         result.push((sentence = { text: word.text, ...Object.fromEntries(known) }));
         open.set(channel, sentence);
       }
@@ -133,7 +141,11 @@ function punctuateSegments(
   const written = writeSegments(segments, listed, options, format);
   const rewritten = (at: number): TranscriptSegment => {
     const { words: _, ...segment } = segments[at];
-    return { ...segment, text: textOf(written[at]), ...(listed[at] && { words: written[at].flatMap(plainWords) }) };
+    return {
+      ...segment,
+      text: textOf(written[at]),
+      ...(listed[at] && { words: written[at].flatMap(plainWords) }),
+    };
   };
   if (!options.sentences) return segments.map((_, at) => rewritten(at));
   const staysWhole = (at: number): boolean => isUtterance(segments[at], format) || !!segments[at].ignored;
@@ -161,7 +173,8 @@ export function punctuate(input: TranscriptInput, options: PunctuateOptions = {}
     throw new EarshotError('there is nothing to punctuate; pass a string, an array of lines or a Transcript');
   const lines = checkLines('the text', input);
   const text = new TextPunctuator({ model, sentences: sentences ?? false });
-  const given = typeof input === 'string' ? input : lines.map((line) => line.replaceAll('\n', ' ')).join('\n');
+  const given =
+    typeof input === 'string' ? input : lines.map((line) => line.replaceAll('\n', ' ')).join('\n');
   let output = text.push(given) + text.end();
   if (sentences) output = output.trimEnd();
   if (typeof input === 'string') return output;

@@ -101,6 +101,8 @@ export class PunctuationStream {
     if (written.length === 0) return [];
     const first = written[0].from;
     const words = this.waiting.splice(0, written.at(-1)!.to - first);
-    return written.map((word) => merge(word, words.slice(word.from - first, word.to - first), this.passage!.offset));
+    return written.map((word) =>
+      merge(word, words.slice(word.from - first, word.to - first), this.passage!.offset),
+    );
   }
 }

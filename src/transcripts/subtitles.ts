@@ -74,13 +74,18 @@ function cutRun(words: Words, { lineLength, lines, duration }: Limits): Timed<Tr
       // Whole sentences may share a cue, but a part of one should not share with another.
       const whole = costs[to - 1] === 0 && (from === 0 || costs[from - 1] === 0);
       const flash = 6 * Math.max(0, SHORTEST_CUE - seconds);
-      const cost = best[from].cost + 2 + costs[to - 1] + line.cost + flash + sentencesInside * (whole ? 2.5 : 12);
+      const cost =
+        best[from].cost + 2 + costs[to - 1] + line.cost + flash + sentencesInside * (whole ? 2.5 : 12);
       if (cost < best[to].cost) best[to] = { cost, from, wrapAt: line.at };
     }
   }
 
   const cues: Timed<TranscriptSegment>[] = [];
-  const join = (from: number, to: number): string => words.slice(from, to).map(({ text }) => text).join(' ');
+  const join = (from: number, to: number): string =>
+    words
+      .slice(from, to)
+      .map(({ text }) => text)
+      .join(' ');
   for (let to = words.length; to > 0; to = best[to].from) {
     const { from, wrapAt } = best[to];
     const { start, speaker, channel } = words[from];
@@ -93,12 +98,17 @@ function cutRun(words: Words, { lineLength, lines, duration }: Limits): Timed<Tr
 
 /** The cues for the timed words of one recording, in order of time. */
 export function layOutCues(words: Words, options: SubtitleOptions = {}): Timed<TranscriptSegment>[] {
-  const limits = { lineLength: options.lineLength ?? 42, lines: options.lines ?? 2, duration: options.duration ?? 7 };
+  const limits = {
+    lineLength: options.lineLength ?? 42,
+    lines: options.lines ?? 2,
+    duration: options.duration ?? 7,
+  };
   const runs: Timed<Word>[][] = [];
   for (const own of groupBy(words, ({ channel }) => channel ?? '').values()) {
     for (const [at, word] of own.entries()) {
       const last = own[at - 1];
-      if (last && last.speaker === word.speaker && word.start - last.end < LONG_PAUSE) runs.at(-1)!.push(word);
+      if (last && last.speaker === word.speaker && word.start - last.end < LONG_PAUSE)
+        runs.at(-1)!.push(word);
       else runs.push([word]);
     }
   }
@@ -115,10 +125,15 @@ export function layOutCues(words: Words, options: SubtitleOptions = {}): Timed<T
  * change of speaker. A cue of two lines has "\n" in its text. Words with no times of their own share their segment's.
  */
 export function toSubtitles(transcript: Transcript, options: SubtitleOptions = {}): Transcript {
-  const { lineLength, lines, duration } = checkOptions(options, { lineLength: 'number', lines: 'number', duration: 'number' });
+  const { lineLength, lines, duration } = checkOptions(options, {
+    lineLength: 'number',
+    lines: 'number',
+    duration: 'number',
+  });
   checkInteger(option('lineLength'), lineLength ?? 42, 10, 200);
   checkInteger(option('lines'), lines ?? 2, 1, 2);
-  if (!((duration ?? 7) > 0)) throw invalidOption(`${option('duration')} must be above 0 seconds, not ${duration}`);
+  if (!((duration ?? 7) > 0))
+    throw invalidOption(`${option('duration')} must be above 0 seconds, not ${duration}`);
   const whole = toTranscript(transcript);
   const recordings = whole.recordings.map((recording) => ({
     ...recording,

@@ -5,7 +5,8 @@ import { expect, test } from 'vitest';
 import { CLI, scratch } from '../support/files.js';
 
 const { read, write, run, earshot } = scratch();
-const SPEECH = 'good morning everyone and thank you for joining us today we will start with a look at the results and then take your questions';
+const SPEECH =
+  'good morning everyone and thank you for joining us today we will start with a look at the results and then take your questions';
 const bare = (text) => text.toLowerCase().replace(/[.,?](?=\s|<|$)/g, '');
 
 test('text gives what the library does, however it was saved', () => {
@@ -23,7 +24,8 @@ test('utterances keep their ids, whatever the output is called', () => {
 });
 
 test('subtitles keep their numbers, times, lines, markup and sound tags, and a sentence runs across cues', () => {
-  const cues = '7\n00:00:01,000 --> 00:00:02,900\n<i>good morning everyone</i>\nand thank you\n\n8\n00:00:03,000 --> 00:00:05,000\nfor joining us today\n\n9\n00:00:06,000 --> 00:00:07,000\n[music]\n';
+  const cues =
+    '7\n00:00:01,000 --> 00:00:02,900\n<i>good morning everyone</i>\nand thank you\n\n8\n00:00:03,000 --> 00:00:05,000\nfor joining us today\n\n9\n00:00:06,000 --> 00:00:07,000\n[music]\n';
   write('a.srt', cues);
   const output = earshot('punctuate -i a.srt');
   expect(bare(output)).toBe(cues);
@@ -31,11 +33,18 @@ test('subtitles keep their numbers, times, lines, markup and sound tags, and a s
 });
 
 test('a CTM becomes subtitles, sentences or a CTM', () => {
-  write('a.ctm', SPEECH.split(' ').map((word, at) => `call A ${at}.00 0.90 ${word} 0.5\n`).join(''));
+  write(
+    'a.ctm',
+    SPEECH.split(' ')
+      .map((word, at) => `call A ${at}.00 0.90 ${word} 0.5\n`)
+      .join(''),
+  );
   expect(bare(earshot('punctuate -i a.ctm'))).toBe(read('a.ctm').toLowerCase());
   expect(bare(earshot('punctuate -i a.ctm --to text')).replaceAll('\n', ' ').trim()).toBe(SPEECH);
   earshot('punctuate -i a.ctm -o a.vtt --line-length 20');
-  const lines = read('a.vtt').split('\n').filter((line) => /[a-z]/.test(line));
+  const lines = read('a.vtt')
+    .split('\n')
+    .filter((line) => /[a-z]/.test(line));
   expect(bare(lines.join(' '))).toBe(SPEECH);
   expect(Math.max(...lines.map((line) => line.length))).toBeLessThanOrEqual(20);
 });

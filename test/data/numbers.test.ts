@@ -13,10 +13,12 @@ const SCALES = { thousand: 1e3, million: 1e6, billion: 1e9, trillion: 1e12 };
 
 /** The values of the figures in a text, each both with and without a scale that follows it. */
 function valuesIn(text) {
-  return [...text.matchAll(/(\d[\d,]*(?:\.\d+)?|\.\d+)(?: (thousand|[mb]illion|trillion))?/g)].flatMap(([, digits, scale]) => {
-    const value = Number(digits.replaceAll(',', ''));
-    return [value, Math.round(value * SCALES[scale])];
-  });
+  return [...text.matchAll(/(\d[\d,]*(?:\.\d+)?|\.\d+)(?: (thousand|[mb]illion|trillion))?/g)].flatMap(
+    ([, digits, scale]) => {
+      const value = Number(digits.replaceAll(',', ''));
+      return [value, Math.round(value * SCALES[scale])];
+    },
+  );
 }
 
 /** The reference's figures that the recogniser heard right, with where it said them. */
@@ -33,7 +35,9 @@ function rightFigures(reference, heard) {
   let from = 0;
   for (const [i, word] of reference.entries()) {
     if (places[i] !== undefined) from = places[i] + 1;
-    const figure = bare(word).toUpperCase().replace(/(?<=\d)[A-Z]+$/, (ending) => ending.toLowerCase());
+    const figure = bare(word)
+      .toUpperCase()
+      .replace(/(?<=\d)[A-Z]+$/, (ending) => ending.toLowerCase());
     // Transcribers add a currency sign that was not said, and leave out one that was.
     const forms = places[i] === undefined && (spokenForms(figure.replace(/^\$|%$/g, '')) ?? false);
     if (!forms) continue;
@@ -49,7 +53,12 @@ function rightFigures(reference, heard) {
         if (!joined && pattern.test(heard.slice(start, end).join(' '))) spans.push({ start, end });
       }
     if (spans.length === 0) continue;
-    found.push({ figure, scale: SCALES[bare(reference[i + 1] ?? '')], ...spans[0], context: reference.slice(i - 3, i + 4).join(' ') });
+    found.push({
+      figure,
+      scale: SCALES[bare(reference[i + 1] ?? '')],
+      ...spans[0],
+      context: reference.slice(i - 3, i + 4).join(' '),
+    });
     from = spans[0].end;
   }
   return found;
@@ -77,7 +86,10 @@ test('whatever is written in digits, said aloud again, is the words that were he
 test("no number that was heard right is damaged, and nine in ten of the reference's figures come out in digits", () => {
   const results = calls.flatMap(({ heard, written, figures }) =>
     figures.map(({ figure, scale, start, end, context }) => {
-      const text = written.filter(({ from, to }) => from < end && to > start).map((word) => word.text).join(' ');
+      const text = written
+        .filter(({ from, to }) => from < end && to > start)
+        .map((word) => word.text)
+        .join(' ');
       const [value] = valuesIn(figure);
       const kept = valuesIn(text).some((own) => own === value || own === Math.round(value * scale));
       const outcome = /\d/.test(text) ? (kept ? 'digits' : 'damaged') : 'words';
@@ -85,7 +97,9 @@ test("no number that was heard right is damaged, and nine in ten of the referenc
     }),
   );
   const having = (wanted) => results.filter(({ outcome }) => outcome === wanted).map(({ line }) => line);
-  console.log(`${results.length} heard right: ${having('digits').length} in digits, ${having('damaged').length} damaged`);
+  console.log(
+    `${results.length} heard right: ${having('digits').length} in digits, ${having('damaged').length} damaged`,
+  );
   if (process.env.SPLIT) console.log(having('words').join('\n'));
   expect(results.length).toBeGreaterThan(500);
   expect(having('damaged')).toEqual([]);

@@ -95,9 +95,9 @@ test('each format is laid out as other programs expect', () => {
   const transcript = one({ text: 'R&D\n<unk> --> <i>', start: 59.9996, end: 3661.5, speaker: 'Ann' });
   expect(written(transcript, 'text')).toBe('R&D <unk> --> <i>\n');
   expect(written(transcript, 'kaldi')).toBe('utt_000001 R&D <unk> --> <i>\n');
-  expect(written(transcript, 'srt')).toBe('1\n00:01:00,000 --> 01:01:01,500\nR&D <unk> --&gt; &lt;i>\n\n');
+  expect(written(transcript, 'srt')).toBe('1\n00:01:00,000 --> 01:01:01,500\nR&D\n<unk> --&gt; &lt;i>\n\n');
   expect(written(transcript, 'vtt')).toBe(
-    'WEBVTT\n\n00:01:00.000 --> 01:01:01.500\n<v Ann>R&amp;D &lt;unk&gt; --&gt; &lt;i&gt;\n\n',
+    'WEBVTT\n\n00:01:00.000 --> 01:01:01.500\n<v Ann>R&amp;D\n&lt;unk&gt; --&gt; &lt;i&gt;\n\n',
   );
 });
 

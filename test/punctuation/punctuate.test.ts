@@ -2,11 +2,13 @@ import { PunctuationStream, punctuate, toSubtitles } from 'earshot/punctuation';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 
-const SPEECH = 'good morning everyone and thank you for joining us today revenue was sixty five million dollars in the third quarter and we expect it to grow next year';
+const SPEECH =
+  'good morning everyone and thank you for joining us today revenue was sixty five million dollars in the third quarter and we expect it to grow next year';
 const WORDS = SPEECH.split(' ');
 /** Without what the model decides. */
 const bare = (text) => text.toLowerCase().replace(/[.,?](?!\S)/g, '');
-const timed = (words) => words.map((text, at) => ({ text, start: at / 2, end: at / 2 + 0.25, confidence: 1 - at / 100 }));
+const timed = (words) =>
+  words.map((text, at) => ({ text, start: at / 2, end: at / 2 + 0.25, confidence: 1 - at / 100 }));
 const transcript = (...segments) => ({ recordings: [{ id: 'call', segments }] });
 const texts = ({ recordings }) => recordings.flatMap(({ segments }) => segments.map(({ text }) => text));
 
@@ -25,7 +27,10 @@ test('a string, lines and a Transcript come back as they came, with one text', (
 
 test('any text keeps all but its case and marks', () => {
   const letters = (text) => text.toLowerCase().replace(/[.,?]/g, '');
-  const piece = fc.oneof(fc.string({ unit: 'grapheme', maxLength: 4 }), fc.constantFrom(' ', ' ', '\n', '\t', 'we', '[music]', 'Speaker 1:'));
+  const piece = fc.oneof(
+    fc.string({ unit: 'grapheme', maxLength: 4 }),
+    fc.constantFrom(' ', ' ', '\n', '\t', 'we', '[music]', 'Speaker 1:'),
+  );
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 60, size: 'max' }), (pieces) => {
       expect(letters(punctuate(pieces.join('')))).toBe(letters(pieces.join('')));
@@ -36,7 +41,8 @@ test('any text keeps all but its case and marks', () => {
 
 test('a number has the time of its words and their lowest confidence, and stays in words across cues', () => {
   const words = timed('up twenty five percent today'.split(' '));
-  const [segment] = punctuate(transcript({ text: 'up twenty five percent today', speaker: 'A', words })).recordings[0].segments;
+  const [segment] = punctuate(transcript({ text: 'up twenty five percent today', speaker: 'A', words }))
+    .recordings[0].segments;
   expect(segment.speaker).toBe('A');
   expect(segment.words.map((word) => ({ ...word, text: bare(word.text) }))).toEqual([
     words[0],
@@ -57,14 +63,17 @@ test.each([
 test('a stream hands back each word within ten more, as the whole text has it', () => {
   const stream = new PunctuationStream();
   const words = [...WORDS, ...WORDS];
-  const written = words.flatMap((word, at) => stream.push(word).map((own) => ({ ...own, delay: at + 1 - own.to })));
+  const written = words.flatMap((word, at) =>
+    stream.push(word).map((own) => ({ ...own, delay: at + 1 - own.to })),
+  );
   expect(written.at(-1).to).toBeGreaterThanOrEqual(words.length - 10);
   expect(Math.max(...written.map(({ delay }) => delay))).toBeLessThanOrEqual(10);
   expect([...written, ...stream.end()].map(({ text }) => text).join(' ')).toBe(punctuate(words.join(' ')));
 });
 
 test('subtitles break at sentences and clauses', () => {
-  const text = 'Good morning to all of you on the call. When we spoke to you at the end of last year, we said that sales would grow by half within a year.';
+  const text =
+    'Good morning to all of you on the call. When we spoke to you at the end of last year, we said that sales would grow by half within a year.';
   const words = text.split(' ').map((own, at) => ({ text: own, start: at / 4, end: (at + 1) / 4 }));
   expect(texts(toSubtitles(transcript({ text, words })))).toEqual([
     'Good morning to all of you on the call.',

@@ -41,15 +41,34 @@ test.each([
 test('a number stays in words in another language, and where a sentence ends inside it', () => {
   expect(write('ten million', undefined, false)).toBe('ten million');
   const words = 'in twenty twenty one of them left'.split(' ');
-  expect(write(words.join(' '), plain(words).with(2, { mark: '.', cased: 'twenty' }))).toBe('in twenty twenty. One of them left');
+  expect(write(words.join(' '), plain(words).with(2, { mark: '.', cased: 'twenty' }))).toBe(
+    'in twenty twenty. One of them left',
+  );
 });
 
-const NUMBERS = 'one two five nine ten nineteen twenty sixty hundred thousand million point oh and a percent dollars cents first third to'.split(' ');
+const NUMBERS =
+  'one two five nine ten nineteen twenty sixty hundred thousand million point oh and a percent dollars cents first third to'.split(
+    ' ',
+  );
 const PROSE = "the it who wasn't i march quarter été long-term".split(' ');
-const VERBATIM = ['<unk>', 'https://a.example/B?c=1', 'jo@a.example', 'utt-001', 'x86_64', '10:30', '1,200.50', 'AB12cd'];
+const VERBATIM = [
+  '<unk>',
+  'https://a.example/B?c=1',
+  'jo@a.example',
+  'utt-001',
+  'x86_64',
+  '10:30',
+  '1,200.50',
+  'AB12cd',
+];
 const tag = fc.record({
   mark: fc.constantFrom('', '', '', '', ',', '.', '?', ' not', '5'),
-  change: fc.constantFrom((word) => word, (word) => word.toUpperCase(), () => 'Illumina', () => ''),
+  change: fc.constantFrom(
+    (word) => word,
+    (word) => word.toUpperCase(),
+    () => 'Illumina',
+    () => '',
+  ),
 });
 const tagged = (vocabulary) =>
   fc.array(fc.tuple(fc.constantFrom(...vocabulary), tag), { maxLength: 40, size: 'max' }).map((pairs) => ({
@@ -67,8 +86,10 @@ test('whatever the tags, every word is there in order, or in a number that is sa
         expect(from).toBe(reached);
         const spoken = words.slice(from, (reached = to)).join(' ');
         const bare = text.replace(/[.,?]$/, '');
-        if (VERBATIM.includes(spoken)) expect(bare).toBe(spoken);
-        else if (bare.toLowerCase() !== spoken) expect(says(spoken, text), `${spoken} -> ${text}`).toBe(true);
+        const kept = VERBATIM.includes(spoken)
+          ? bare === spoken
+          : bare.toLowerCase() === spoken || says(spoken, text);
+        expect(kept, `${spoken} -> ${text}`).toBe(true);
       }
       expect(reached).toBe(words.length);
     }),
@@ -102,7 +123,12 @@ test('text that has its own case and marks takes none from the tags', () => {
   const words = text.split(' ');
   fc.assert(
     fc.property(fc.array(tag, { minLength: words.length, maxLength: words.length }), (tags) => {
-      expect(write(text, tags.map(({ mark, change }, at) => ({ mark, cased: change(words[at].toLowerCase()) })))).toBe(text);
+      expect(
+        write(
+          text,
+          tags.map(({ mark, change }, at) => ({ mark, cased: change(words[at].toLowerCase()) })),
+        ),
+      ).toBe(text);
     }),
   );
 });

@@ -5,7 +5,8 @@ import type { Reading } from './reading.js';
 import { timeWords } from './word-times.js';
 
 /** [SPEAKER_00]:, Speaker 1: and whisper.cpp's (speaker 0), which are labels wherever they start a line. */
-export const SPEAKER_LABEL = /^\s*(?:\[(speaker[_ ]\w+)\]:?|\((speaker [\d?]+)\)|(speaker[_ ]?(?:\d+|[a-z])):)\s*/i;
+export const SPEAKER_LABEL =
+  /^\s*(?:\[(speaker[_ ]\w+)\]:?|\((speaker [\d?]+)\)|(speaker[_ ]?(?:\d+|[a-z])):)\s*/i;
 /** Up to four words before a colon, the first and last of which start with a capital. */
 const NAME =
   /^(\p{Lu}[\p{L}.'’-]*(?:(?:,? [\p{L}.'’-]+){0,2},? [\p{Lu}\d#][\p{L}\d.'’-]*)?)(?: \([^()]{1,40}\))?:(?:\s+|$)/u;

@@ -37,7 +37,13 @@ function writeCues(
   tags: [open: string, close: string],
   block: (cue: Timed<Word>, text: string, at: number) => string,
 ): string[] {
-  const texts = cues.map(({ text }) => text.split('\n').map((line) => escaped(line, markup)).filter(Boolean).join('\n'));
+  const texts = cues.map(({ text }) =>
+    text
+      .split('\n')
+      .map((line) => escaped(line, markup))
+      .filter(Boolean)
+      .join('\n'),
+  );
   const blocks = cues.map((cue, at) => block(cue, texts[at], at));
   const again = readSubtitles(blocks.join('').split('\n'), new Reading(false));
   if (cues.some(({ text }, at) => oneLine(text) !== again[at]?.text))

@@ -4,7 +4,12 @@ import type { Transcript } from '../../core/types.js';
 import { readLineBlocks } from '../../formats/lines.js';
 import { TRANSCRIPT_FORMATS, type TranscriptFormat, detectFormat } from '../../formats/transcripts/detect.js';
 import { parseTranscript } from '../../formats/transcripts/read.js';
-import { WRITTEN_FORMATS, type WrittenFormat, transcriptFormatOf, writeTranscript } from '../../formats/transcripts/write.js';
+import {
+  WRITTEN_FORMATS,
+  type WrittenFormat,
+  transcriptFormatOf,
+  writeTranscript,
+} from '../../formats/transcripts/write.js';
 import { punctuate as punctuateTranscript } from '../../punctuation/punctuate.js';
 import { Tagger } from '../../punctuation/tagger.js';
 import { TextPunctuator } from '../../punctuation/text.js';
@@ -56,7 +61,8 @@ function sample(source: ByteSource): { lines: string[]; source: ByteSource } {
   let text = '';
   for (const block of readLineBlocks({ size: source.size, read: recording }, true, true)) {
     text += block.join('\n');
-    const enough = source.size === undefined && text.trim().split(/\s+/, SAMPLE.words).length === SAMPLE.words;
+    const enough =
+      source.size === undefined && text.trim().split(/\s+/, SAMPLE.words).length === SAMPLE.words;
     if (enough || text.length > SAMPLE.characters) break;
   }
   const read = (target: Uint8Array): number => {
@@ -69,7 +75,10 @@ function sample(source: ByteSource): { lines: string[]; source: ByteSource } {
   };
   // The last line may be unfinished.
   const lines = text.split('\n');
-  return { lines: lines.slice(0, Math.min(Math.max(lines.length - 1, 1), SAMPLE.lines)), source: { size: source.size, read } };
+  return {
+    lines: lines.slice(0, Math.min(Math.max(lines.length - 1, 1), SAMPLE.lines)),
+    source: { size: source.size, read },
+  };
 }
 
 function* inPlace(source: ByteSource, text: TextPunctuator): Generator<string> {
@@ -80,7 +89,10 @@ function* inPlace(source: ByteSource, text: TextPunctuator): Generator<string> {
 /** The format that keeps the most of an input whose own cannot be written. */
 function fullestFormat(transcript: Transcript): WrittenFormat {
   const segments = segmentsOf(transcript);
-  if (transcript.recordings.length > 1 || segments.some(({ start, speaker }) => (start ?? speaker) !== undefined))
+  if (
+    transcript.recordings.length > 1 ||
+    segments.some(({ start, speaker }) => (start ?? speaker) !== undefined)
+  )
     return 'json';
   return 'text';
 }
@@ -90,12 +102,18 @@ async function print(pieces: Iterable<string>): Promise<void> {
   for (const piece of pieces) if (piece) await new Promise((resolve) => process.stdout.write(piece, resolve));
 }
 
-async function punctuateFile(file: InputFile, model: Tagger | undefined, options: PunctuateJobOptions): Promise<string | undefined> {
+async function punctuateFile(
+  file: InputFile,
+  model: Tagger | undefined,
+  options: PunctuateJobOptions,
+): Promise<string | undefined> {
   const { output, sentences } = options;
   const name = displayName(file.path);
   const { lines, source } = within(name, () => sample(file.source()));
   const format = options.format ?? within(name, () => detectFormat(lines, file.path.replace(/\.gz$/i, '')));
-  let to = options.to ?? (isFile(output) ? transcriptFormatOf(output) : WRITTEN_FORMATS.find((own) => own === format));
+  let to =
+    options.to ??
+    (isFile(output) ? transcriptFormatOf(output) : WRITTEN_FORMATS.find((own) => own === format));
   const cued = ['srt', 'vtt', 'sbv'].includes(format);
   const subtitles = to === 'srt' || to === 'vtt';
   if (!subtitles) refuseUnused(options, ['reflow', ...LAYOUT], 'unless the output is SRT or WebVTT');
@@ -115,15 +133,25 @@ async function punctuateFile(file: InputFile, model: Tagger | undefined, options
     return undefined;
   }
 
-  const given = within(name, () => decodeTranscript(parseTranscript(source, { format: options.format, name: file.path, role: 'hypothesis' }), {}));
+  const given = within(name, () =>
+    decodeTranscript(
+      parseTranscript(source, { format: options.format, name: file.path, role: 'hypothesis' }),
+      {},
+    ),
+  );
   to ??= fullestFormat(given);
   const hasIds = segmentsOf(given).some(({ id, start }) => id !== undefined && start === undefined);
   if (to === 'text' && hasIds && !options.to) to = 'kaldi';
   // A CTM has no lines or segments of its own to keep.
-  let result = punctuateTranscript(given, { model, sentences: sentences ?? (format === 'ctm' && to !== 'ctm' && !subtitles) });
+  let result = punctuateTranscript(given, {
+    model,
+    sentences: sentences ?? (format === 'ctm' && to !== 'ctm' && !subtitles),
+  });
   const { lineLength, lines: most, duration } = options;
   if (reflow) result = within(name, () => toSubtitles(result, { lineLength, lines: most, duration }));
-  await (isFile(output) ? writeFilesAtomic(transcriptFiles(output, result, to)) : print(writeTranscript(result, to)));
+  await (isFile(output)
+    ? writeFilesAtomic(transcriptFiles(output, result, to))
+    : print(writeTranscript(result, to)));
   return given.source;
 }
 
@@ -136,7 +164,9 @@ export function punctuate(options: PunctuateJobOptions = {}): Promise<{ read?: s
     const { input = '-', format, to } = options;
     if (format) checkChoice(option('format'), format, TRANSCRIPT_FORMATS);
     if (to) checkChoice(option('to'), to, WRITTEN_FORMATS);
-    using model = options.model ? withFile(options.model, (source) => Tagger.fromBytes(new ByteReader(source).takeRest('the model'))) : undefined;
+    using model = options.model
+      ? withFile(options.model, (source) => Tagger.fromBytes(new ByteReader(source).takeRest('the model')))
+      : undefined;
     const file = within(displayName(input), () => new InputFile(input));
     try {
       return { read: await punctuateFile(file, model, options) };

@@ -14,7 +14,8 @@ const isNumeral = (word = ''): boolean => NUMBER_WORDS.has(word) || /^\d/.test(w
 function meetsAnother(words: Words, { start, end, kind }: NumberSpan): boolean {
   const dated = kind === 'year' || kind === 'date';
   const afterQuarter = dated && (words[start - 2] === 'q' || /^[1-4]q$/.test(words[start - 1]));
-  if (isNumeral(words[start - 1]) && isNumeral(words[start]) && !afterQuarter) return true;
+  if (isNumeral(words[start - 1]) && (isNumeral(words[start]) || words[start] === 'point') && !afterQuarter)
+    return true;
   if (!isNumeral(words[end]) || !isNumeral(words[end - 1])) return false;
   if (kind === 'quarter') return readSpan(words, end)?.kind !== 'year';
   return !(dated && (words[end + 1] === 'quarter' || words[end + 1] === 'half'));

@@ -170,7 +170,8 @@ export class Writer {
     const { cased } = this.tags[at];
     // The tags ended a sentence where the text has a comma of its own, so their capital is wrong too.
     const before = this.tokens[at - 1];
-    if (before?.trail === ',' && SENTENCE_END.test(this.tags[at - 1].mark) && !/^i(?:'|$)/.test(lower)) return lower;
+    if (before?.trail === ',' && SENTENCE_END.test(this.tags[at - 1].mark) && !/^i(?:'|$)/.test(lower))
+      return lower;
     const word = cased === lower || cased.toLowerCase() === lower ? cased : lower;
     return this.startsSentence ? capitalise(word) : word;
   }
