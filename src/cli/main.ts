@@ -28,6 +28,7 @@ const COMMANDS = new Map<string, () => Promise<{ define(program: Command): void 
   ['corpus', () => import('./corpus.js')],
   ['lattice', () => import('./lattice.js')],
   ['punctuate', () => import('./punctuate.js')],
+  ['punctuator', () => import('./punctuator.js')],
   ['train', () => import('./train.js')],
   ['translate', () => import('./translate.js')],
   ['merge', () => import('./merge.js')],

@@ -34,6 +34,7 @@ export { type Merged, merge } from './jobs/merge.js';
 export { type ParseJobOptions, type ParseReport, parse } from './jobs/parse.js';
 export { type PlotJobOptions, plot } from './jobs/plot.js';
 export { type PunctuateJobOptions, punctuate } from './jobs/punctuate.js';
+export { type PunctuatorJobOptions, type PunctuatorReport, punctuator } from './jobs/punctuator.js';
 export { type ResegmentJobOptions, resegment } from './jobs/resegment.js';
 export { type ScoreJobOptions, score } from './jobs/score.js';
 export { type SearchJobOptions, search } from './jobs/search.js';

@@ -38,11 +38,15 @@ function shapeOf(key: string): number {
   return kind * LONGEST_SHAPE + Math.min(key.length, LONGEST_SHAPE - 1);
 }
 
-function pauseRow(seconds: number): number {
+export function pauseRow(seconds: number): number {
   if (Number.isNaN(seconds)) return UNKNOWN_PAUSE;
   let bin = 0;
   while (seconds > PAUSE_ENDS[bin]) bin++;
   return PAUSES + bin;
+}
+
+export function pauseRows(): number[] {
+  return Array.from({ length: REPEATS - PAUSES }, (_, bin) => PAUSES + bin);
 }
 
 export function wordRows(vocabulary: readonly string[]): Map<string, number> {

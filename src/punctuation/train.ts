@@ -1,32 +1,35 @@
 // Trains a tagger for marks and case.
 
-import { EarshotError } from '../core/errors.js';
+import { EarshotError, formatCount, within } from '../core/errors.js';
 import { type OptionTypes, checkInteger, checkOptions, invalidOption, option } from '../core/options.js';
-import type { Progress } from '../core/types.js';
+import type { Progress, TimedText } from '../core/types.js';
+import { isEnglish, targetLanguage } from '../text/language.js';
 import { punctuationModule } from '../wasm/punctuation.js';
-import { FEATURES } from './features.js';
+import { FEATURES, UNKNOWN_PAUSE } from './features.js';
 import { Learner } from './learner.js';
 import { Network, delayOf } from './network.js';
 import { quantize, shapeOf } from './tagger-file.js';
 import { Tagger } from './tagger.js';
 import { endsSentence } from './tags.js';
-import { type TaggedText, TrainingSet } from './training-set.js';
-import { type RecognizedWord, asSpoken, carryTags, readPunctuated } from './training-text.js';
+import { TrainingSet } from './training-set.js';
+import { type TaggedWord, asSpoken, carryTags, readPunctuated } from './training-text.js';
 
 export interface PunctuatorText {
   /** Running text with marks and case. Line breaks do not end sentences. */
   text: string;
   /** A recogniser's words for the same speech, perhaps with times in seconds. They are learnt in place of the text's. */
-  recognized?: string | readonly RecognizedWord[];
+  recognized?: string | readonly TimedText[];
   /** How many times it is seen in an epoch. Default 1. */
   weight?: number;
+  /** What a message calls it. */
+  name?: string;
 }
 
 export interface TrainPunctuatorOptions {
   texts: readonly (string | PunctuatorText)[];
-  /** A code such as `de`, which the model keeps. For `en`, numbers in the text are learnt as they are spoken. */
+  /** A code such as `de`, which the model keeps. English is detected, and its numbers are learnt as they are spoken. */
   language?: string;
-  /** Passes over the texts. Default 8. */
+  /** Passes over the texts. Default 8, and up to 40 for little text. */
   epochs?: number;
   /** Default 1. */
   seed?: number;
@@ -45,6 +48,7 @@ const TEXT_OPTIONS: OptionTypes<PunctuatorText> = {
   text: 'string',
   recognized: ['string', 'object'],
   weight: 'number',
+  name: 'string',
 };
 
 const NETWORK = { width: 64, delays: [1, 1, 2, 1, 1] };
@@ -55,6 +59,10 @@ const RATE = 0.004;
 const DROPOUT = 0.12;
 /** The share of English texts that keep their digits and hyphens, as some recognisers write them. */
 const WRITTEN = 0.15;
+/** About 10 million words, each of which is an object until the training set is made. */
+const MOST_CHARACTERS = 60_000_000;
+/** A text whose sentences average this many words is taken to be unpunctuated. */
+const LONGEST_SENTENCE = 200;
 
 /** Uniform in [0, 1): a Weyl sequence through MurmurHash3's finaliser. */
 function seededRandom(seed: number): () => number {
@@ -66,37 +74,79 @@ function seededRandom(seed: number): () => number {
   };
 }
 
-function tagText(given: string | PunctuatorText, english: boolean, random: () => number): TaggedText {
-  const {
-    text,
-    recognized,
-    weight = 1,
-  } = typeof given === 'string' ? { text: given } : checkOptions(given, TEXT_OPTIONS);
-  if (!(weight > 0 && weight <= 100))
-    throw invalidOption(`${option('weight')} must be above 0 and at most 100, not ${weight}`);
+function checkTexts(texts: TrainPunctuatorOptions['texts']): PunctuatorText[] {
+  if (!Array.isArray(texts) || texts.length === 0)
+    throw invalidOption(`${option('texts')} must be an array of one or more punctuated texts`);
+  let length = 0;
+  return texts.map((given: string | PunctuatorText) => {
+    const own = typeof given === 'string' ? { text: given } : checkOptions(given, TEXT_OPTIONS);
+    const { text, recognized, weight } = own;
+    if (typeof text !== 'string') throw invalidOption(`each of the texts needs its ${option('text')}`);
+    if (!((weight ?? 1) >= 0.01 && (weight ?? 1) <= 100))
+      throw invalidOption(`${option('weight')} must be from 0.01 to 100, not ${weight}`);
+    const heard = recognized ?? '';
+    if (
+      typeof heard !== 'string' &&
+      !(Array.isArray(heard) && heard.every((word) => typeof word?.text === 'string'))
+    )
+      throw invalidOption(`${option('recognized')} must be a string, or an array of { text, start, end }`);
+    if ((length += text.length) > MOST_CHARACTERS) {
+      throw new EarshotError(
+        `a punctuator trains on at most ${formatCount(MOST_CHARACTERS)} characters; give it a part of the text`,
+        { code: 'LIMIT_EXCEEDED' },
+      );
+    }
+    return own;
+  });
+}
+
+function tagWords(
+  { text, recognized }: PunctuatorText,
+  english: boolean,
+  random: () => number,
+): TaggedWord[] {
   const written = readPunctuated(text);
-  if (!recognized) return { words: english && random() >= WRITTEN ? asSpoken(written) : written, weight };
-  const heard = typeof recognized === 'string' ? [{ word: recognized }] : recognized;
-  return { words: carryTags(english ? asSpoken(written) : written, heard), weight };
+  if (!recognized) return english && random() >= WRITTEN ? asSpoken(written) : written;
+  const heard = typeof recognized === 'string' ? [{ text: recognized }] : recognized;
+  return carryTags(english ? asSpoken(written) : written, heard);
+}
+
+/** A text without marks would teach the model to write none. */
+function checkMarks(words: readonly TaggedWord[]): void {
+  if (words.filter(({ word }) => /[。，、]./.test(word)).length > words.length / 20)
+    throw new EarshotError('its marks stand inside its words; put spaces between the words', {
+      code: 'UNSUPPORTED',
+    });
+  const ends = words.filter(({ mark }) => endsSentence(mark)).length;
+  if (words.length >= LONGEST_SENTENCE * (ends + 1)) {
+    throw new EarshotError(
+      `its ${formatCount(words.length)} words have ${formatCount(ends)} full stops or question marks; a punctuator learns from punctuated text`,
+    );
+  }
 }
 
 /** The same texts, settings and seed give the same model. */
 export function trainPunctuator(options: TrainPunctuatorOptions): Tagger {
-  const {
-    texts,
-    language,
-    epochs = 8,
-    seed = 1,
-    onProgress,
-  } = checkOptions(options, TRAIN_PUNCTUATOR_OPTIONS);
-  checkInteger(option('epochs'), epochs, 1, 1000);
-  const random = seededRandom(checkInteger(option('seed'), seed, 0, 2 ** 32 - 1));
-  const tagged = texts.map((text) => tagText(text, language === 'en', random));
+  const { seed, onProgress } = checkOptions(options, TRAIN_PUNCTUATOR_OPTIONS);
+  const texts = checkTexts(options.texts);
+  checkInteger(option('epochs'), options.epochs ?? 1, 1, 1000);
+  const random = seededRandom(checkInteger(option('seed'), seed ?? 1, 0, 2 ** 32 - 1));
+  const english = isEnglish(
+    texts.flatMap(({ text }) => text.split('\n')),
+    options.language,
+  );
+  const language = english ? 'en' : options.language ? targetLanguage(options.language) : undefined;
+  const tagged = texts.map((text, i) =>
+    within(text.name ?? `text ${i + 1}`, () => {
+      const words = tagWords(text, english, random);
+      checkMarks(words);
+      return { words, weight: text.weight ?? 1 };
+    }),
+  );
   if (!tagged.some(({ words }) => words.some(({ mark }) => endsSentence(mark))))
-    throw new EarshotError(
-      'no sentence of the text ends with a mark; a punctuator learns from punctuated text',
-    );
+    throw new EarshotError('no sentence ends with a mark; a punctuator learns from punctuated text');
   const set = new TrainingSet(tagged);
+  const epochs = options.epochs ?? Math.max(8, Math.min(40, Math.round((500 * BATCH) / set.epochWords)));
   const described = { language, ...NETWORK, biases: BIASES, vocabulary: set.vocabulary, forms: set.forms };
 
   const weights = punctuationModule().borrow((workspace) => {
@@ -118,7 +168,11 @@ export function trainPunctuator(options: TrainPunctuatorOptions): Tagger {
       learner.update(RATE * Math.min(1, (step + 1) / warmUp) * (1 - step / steps));
       onProgress?.(step + 1, steps);
     }
-    return quantize(workspace.floats(network.weights, network.layout.size), NETWORK.width);
+    const learnt = workspace.floats(network.weights, network.layout.size);
+    const { width } = NETWORK;
+    // A kind of pause that was not learnt counts as unknown, so times cannot mislead a model of plain text.
+    for (const row of set.rarePauses()) learnt.copyWithin(row * width, UNKNOWN_PAUSE * width, (UNKNOWN_PAUSE + 1) * width);
+    return quantize(learnt, width);
   });
   return new Tagger({ ...described, ...weights });
 }

@@ -9,6 +9,8 @@ import {
   WORD,
   FIRST_WORD,
   keyOf,
+  pauseRow,
+  pauseRows,
   wordRows,
 } from './features.js';
 import { HEAD_NAMES, type Head } from './learner.js';
@@ -32,8 +34,12 @@ const MOST_WORDS = 30_000;
 const PASSAGE_WORDS = 70;
 /** The share of passages that are followed by padding, as the end of a text is. */
 const PADDED = 0.15;
-/** The share of passages that lose their pauses, so that one model serves text with and without times. */
-const UNTIMED = 0.2;
+/**
+ * One model serves text with the times of words, of cues and of nothing. So some stretches of timed text lose all their
+ * pauses, and some keep only a few of the longer ones.
+ */
+const [UNTIMED, CUED] = [0.12, 0.12];
+const CUE_PAUSE = /* @__PURE__ */ pauseRow(0.1);
 const NO_LABEL = -1;
 
 function caseOf(word: string, form: string): number {
@@ -95,7 +101,7 @@ export class TrainingSet {
         writer.write(word, pause, this.features, at * FEATURES);
         const kind = form ? caseOf(word, form) : NO_LABEL;
         // A sentence's first word is capitalised by rule, so it is labelled as it is written elsewhere.
-        this.labels.case[at] = initial && kind === CAPITALIZED ? (usual.get(word) ?? NO_LABEL) : kind;
+        this.labels.case[at] = initial && kind === CAPITALIZED ? (usual.get(word) ?? LOWER) : kind;
         this.labels.mark[at++] = MARKS.indexOf(mark);
         if (endsSentence(mark)) {
           this.labels.question.fill(mark === '?' ? 1 : 0, sentence, at);
@@ -108,6 +114,13 @@ export class TrainingSet {
       });
     }
     this.epochWords = this.passages.reduce((sum, { start, end, weight }) => sum + (end - start) * weight, 0);
+  }
+
+  /** The rows of pauses that the texts have too seldom to learn from. */
+  rarePauses(): number[] {
+    const counts = new Int32Array(FIRST_WORD);
+    for (let at = PAUSE; at < this.features.length; at += FEATURES) counts[this.features[at]]++;
+    return pauseRows().filter((row) => counts[row] < 20);
   }
 
   /** Passages without end. Each comes `weight` times in an epoch, on average. */
@@ -129,18 +142,18 @@ export class TrainingSet {
   ): Generator<void, never> {
     const size = features.length / FEATURES;
     const passages = this.shuffled(random);
-    let [next, end, untimed] = [0, 0, false];
+    let [next, end, timing] = [0, 0, 1];
     for (;;) {
       features.fill(0);
       for (const head of HEAD_NAMES) labels[head].fill(NO_LABEL);
       for (let step = next === end ? delay : 0; step < size; step++) {
-        if (next === end) {
-          ({ start: next, end } = passages.next().value);
-          untimed = random() < UNTIMED;
-        }
+        if (next === end) ({ start: next, end } = passages.next().value);
+        // The stretches do not follow the passages, or a change in timing would give the end of a sentence away.
+        if (random() < 1 / PASSAGE_WORDS) timing = random();
         const at = step * FEATURES;
         for (let i = 0; i < FEATURES; i++) features[at + i] = this.features[next * FEATURES + i];
-        if (untimed) features[at + PAUSE] = UNKNOWN_PAUSE;
+        const betweenCues = timing >= UNTIMED && features[at + PAUSE] >= CUE_PAUSE && random() < 0.6;
+        if (timing < UNTIMED + CUED && !betweenCues) features[at + PAUSE] = UNKNOWN_PAUSE;
         // Rare words are often hidden, so that the network learns what to do with unknown ones.
         if (random() < 0.02 + 1.5 / (1.5 + this.counts[features[at + WORD] - FIRST_WORD]))
           features[at + WORD] = UNKNOWN_WORD;

@@ -1,5 +1,7 @@
 // Turns punctuated text, and recogniser output beside it, into words with the tags that they should get.
 
+import { EarshotError } from '../core/errors.js';
+import type { TimedText } from '../core/types.js';
 import { align } from '../text/edit-distance.js';
 import { speakWritten } from '../text/numbers/speak.js';
 import { type Mark, endsSentence } from './tags.js';
@@ -16,12 +18,6 @@ export interface TaggedWord {
   pause: number;
 }
 
-export interface RecognizedWord {
-  word: string;
-  start?: number;
-  end?: number;
-}
-
 /** What stands before a word, the word, and what follows it. A word keeps signs such as "$", "%" and a last hyphen. */
 const TOKEN =
   /^([\p{Ps}\p{Pi}\p{Pf}"'¿¡*_…–—-]*)(.*?)([\p{Pe}\p{Pi}\p{Pf}\p{Terminal_Punctuation}"'*_…–—]{0,12})$/su;
@@ -34,6 +30,7 @@ function markOf(text: string): Mark {
 
 export function readPunctuated(text: string): TaggedWord[] {
   const words: TaggedWord[] = [];
+  const cased = /\p{Lu}/u.test(text);
   for (const line of text.normalize('NFC').split('\n')) {
     let initial = true;
     for (const token of line.match(/\S+/g) ?? []) {
@@ -45,7 +42,7 @@ export function readPunctuated(text: string): TaggedWord[] {
         continue;
       }
       // A point before a word in lower case closes an abbreviation or an ellipsis.
-      if (last?.mark === '.' && !initial && /^\p{Ll}+$/u.test(form)) last.mark = '';
+      if (cased && last?.mark === '.' && !initial && /^\p{Ll}+$/u.test(form)) last.mark = '';
       initial ||= before !== '' || endsSentence(last!.mark);
       words.push({ word: form.toLowerCase(), form, mark: markOf(after), initial, pause: NaN });
       initial = false;
@@ -78,12 +75,9 @@ export function asSpoken(words: readonly TaggedWord[]): TaggedWord[] {
 }
 
 /** Gives a recogniser's words the tags of the transcript's words that they align with. */
-export function carryTags(
-  transcript: readonly TaggedWord[],
-  recognized: readonly RecognizedWord[],
-): TaggedWord[] {
-  const words = recognized.flatMap(({ word, start = NaN }, i) =>
-    readPunctuated(word).map((read, part): TaggedWord => {
+export function carryTags(transcript: readonly TaggedWord[], recognized: readonly TimedText[]): TaggedWord[] {
+  const words = recognized.flatMap(({ text, start = NaN }, i) =>
+    readPunctuated(text).map((read, part): TaggedWord => {
       const pause = part > 0 ? NaN : start - (recognized[i - 1]?.end ?? NaN);
       return { word: read.word, mark: '', initial: false, pause };
     }),
@@ -98,5 +92,9 @@ export function carryTags(
     // The comma after a word that was missed goes with it, but the end of a sentence stays.
     if (type !== 'deletion' || (j > 0 && endsSentence(mark))) words[j - 1].mark = mark;
   }
+  if (words.length >= 20 && words.filter(({ form }) => form).length < words.length / 4)
+    throw new EarshotError(
+      "under a quarter of the recogniser's words are in it; pair each text with output for the same speech",
+    );
   return words;
 }
