@@ -22,6 +22,7 @@ import { parsing } from './suites/parsing.js';
 import { corpus, lattices } from './suites/corpus.js';
 import { resegmentation, millionWords } from './suites/resegment.js';
 import { scores } from './suites/scores.js';
+import { punctuation } from './suites/punctuation.js';
 import { comparing } from './suites/compare.js';
 import { textKernels } from './suites/text-kernels.js';
 import { accuracy, hardRows, modes } from './suites/modes.js';
@@ -42,6 +43,7 @@ const USUAL: Record<string, Suite> = {
   compare: comparing,
   corpus,
   lattices,
+  punctuation,
   translation,
   scaling,
   threads,

@@ -53,10 +53,10 @@ const TEXT_OPTIONS: OptionTypes<PunctuatorText> = {
 
 const NETWORK = { width: 64, delays: [1, 1, 2, 1, 1] };
 /** F1 is best when a mark is written at somewhat less than even odds. */
-const BIASES = [0, 0.4, 0.5, 0.7, 0, 0.3, 0.3];
+const BIASES = [0, 0.2, 0.35, 0.9, 0, 0.2, 0.2];
 const BATCH = 768;
 const RATE = 0.004;
-const DROPOUT = 0.12;
+const DROPOUT = 0.15;
 /** The share of English texts that keep their digits and hyphens, as some recognisers write them. */
 const WRITTEN = 0.15;
 /** About 10 million words, each of which is an object until the training set is made. */
@@ -171,7 +171,8 @@ export function trainPunctuator(options: TrainPunctuatorOptions): Tagger {
     const learnt = workspace.floats(network.weights, network.layout.size);
     const { width } = NETWORK;
     // A kind of pause that was not learnt counts as unknown, so times cannot mislead a model of plain text.
-    for (const row of set.rarePauses()) learnt.copyWithin(row * width, UNKNOWN_PAUSE * width, (UNKNOWN_PAUSE + 1) * width);
+    for (const row of set.rarePauses())
+      learnt.copyWithin(row * width, UNKNOWN_PAUSE * width, (UNKNOWN_PAUSE + 1) * width);
     return quantize(learnt, width);
   });
   return new Tagger({ ...described, ...weights });

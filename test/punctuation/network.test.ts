@@ -29,7 +29,9 @@ test('scores are those of plain loops, however the steps are cut into passes', (
           features.push(...own);
           scores.push(...workspace.floats(network.scores, 16 * words));
         }
-        const errors = scoreSteps(shape, weights, features).flat().map((score, i) => Math.abs(score - scores[i]));
+        const errors = scoreSteps(shape, weights, features)
+          .flat()
+          .map((score, i) => Math.abs(score - scores[i]));
         expect(Math.max(...errors)).toBeLessThan(1e-3);
       }),
     ),
@@ -44,13 +46,24 @@ function learning(workspace, steps, dropout) {
   const learner = new Learner(network, dropout, random);
   const features = Array.from({ length: 6 * steps }, () => Math.floor(random() * 9));
   workspace.integers(network.features, features.length).set(features);
-  const heads = [['mark', 0, 4, 1], ['case', 4, 3, 0.7], ['question', 7, 2, 0.15]].map(([name, first, classes, weight]) => {
+  const heads = [
+    ['mark', 0, 4, 1],
+    ['case', 4, 3, 0.7],
+    ['question', 7, 2, 0.15],
+  ].map(([name, first, classes, weight]) => {
     const labels = Array.from({ length: steps }, () => Math.floor(random() * (classes + 1)) - 1);
     workspace.bytes(learner.labels[name], steps).set(labels);
     return { first, classes, weight, labels };
   });
   const floats = (pointer) => workspace.floats(pointer, network.layout.size);
-  return { network, learner, features, heads, weights: floats(network.weights), gradients: floats(learner.gradients) };
+  return {
+    network,
+    learner,
+    features,
+    heads,
+    weights: floats(network.weights),
+    gradients: floats(learner.gradients),
+  };
 }
 
 test('every gradient is the finite difference of the plain loss', () => {

@@ -22,7 +22,11 @@ test('English is learnt as it is spoken', () => {
 });
 
 test("a recogniser's words get the transcript's tags, and their own pauses", () => {
-  const heard = ['so', 'ann', 'laughed', 'did', 'you'].map((text, i) => ({ text, start: i * i, end: i * i + 1 }));
+  const heard = ['so', 'ann', 'laughed', 'did', 'you'].map((text, i) => ({
+    text,
+    start: i * i,
+    end: i * i + 1,
+  }));
   const words = carryTags(readPunctuated('So, Ann left. Did you go?'), heard);
   expect(shown(words)).toBe('So, Ann [laughed]. Did you?');
   expect(words.map(({ pause }) => pause)).toEqual([NaN, 0, 2, 4, 6]);

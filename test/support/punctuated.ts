@@ -4,7 +4,10 @@ import { seeded } from '../../bench/synthetic.js';
 export function madeUpSentences(count, seed) {
   const random = seeded(seed);
   const pick = (words) => words[Math.floor(random() * words.length)];
-  const some = () => Array.from({ length: 2 + 5 * random() }, () => pick(['lo', 'mi', 'tasu', 'Roma', 'UNO', 'iPod', 'éna'])).join(' ');
+  const some = () =>
+    Array.from({ length: 2 + 5 * random() }, () =>
+      pick(['lo', 'mi', 'tasu', 'Roma', 'UNO', 'iPod', 'éna']),
+    ).join(' ');
   return Array.from({ length: count }, () => {
     const asks = random() < 0.4;
     return `${asks ? 'Ku' : 'Éna'} ${some()}, ma ${some()} fin${asks ? '?' : '.'}`;
