@@ -40,6 +40,8 @@ export class Model {
   /** Punctuation that may follow any phrase. */
   marks: Span<i32>;
   markCount: i32;
+  /** By target word: its key, or -1. See `Sentence.keys`. */
+  keys: Span<i32>;
 
   @inline kindOf(word: i32): u8 {
     return word < this.ngrams.vocabulary ? this.kinds[word] : 0;
@@ -51,6 +53,9 @@ export class Sentence {
   /** Each word's id in the table, or -1, and the target word that would copy it. */
   words: Span<i32>;
   copies: Span<i32>;
+  /** Each word's key, or -1. With `keyed`, a pair is used only if both its sides have the same keys, in order. */
+  keys: Span<i32>;
+  keyed: i32;
   length: i32;
   weights: Span<f32>;
   tableLimit: i32;
@@ -147,6 +152,18 @@ function addInsertions(model: Model, sentence: Sentence, arena: Arena, choices: 
   }
 }
 
+function keepsKeys(model: Model, sentence: Sentence, pair: i32, start: i32, end: i32): bool {
+  let next = start;
+  for (let at = model.starts[pair]; at < model.starts[pair + 1]; at++) {
+    const key = model.keys[model.targets[at]];
+    if (key < 0) continue;
+    while (next < end && sentence.keys[next] < 0) next++;
+    if (next == end || sentence.keys[next++] != key) return false;
+  }
+  while (next < end && sentence.keys[next] < 0) next++;
+  return next == end;
+}
+
 /** `node` is the span's source phrase, or -1. */
 function choicesFor(
   model: Model,
@@ -167,6 +184,7 @@ function choicesFor(
     arena.take(8 * (min(last - first, sentence.tableLimit) + 2 + EXTENDED * model.markCount)),
   );
   for (let pair = first; pair < last; pair++) {
+    if (sentence.keyed && !keepsKeys(model, sentence, pair, start, end)) continue;
     const length = model.starts[pair + 1] - model.starts[pair];
     let fixed = weights[PHRASES] + weights[WORDS] * <f32>length;
     const features = model.features.from(pair * model.width);
@@ -178,7 +196,7 @@ function choicesFor(
       weights[LANGUAGE] * (end == sentence.length ? guess(model, option, true) : model.estimates[pair]);
     rank(choices, option, sentence.tableLimit);
   }
-  if (end == start + 1 && (first == last || sentence.copyAny)) {
+  if (end == start + 1 && (choices.count == 0 || sentence.copyAny)) {
     const fixed = weights[PHRASES] + weights[WORDS] + weights[COPIES];
     rankAfresh(model, sentence, choices, createOption(arena, sentence.copies.from(start), 1, -1, -1, fixed));
   }

@@ -1,7 +1,7 @@
-// The second paper's Tables 9 and 10, as far as our data allows.
+// The translation paper's Tables 9 and 10, as far as our data allows.
 
 import { existsSync } from 'node:fs';
-import { bleu, bootstrap, pseudoAsr } from 'earshot';
+import { bleu, bootstrap, pseudoAsr, resegment } from 'earshot';
 import { loadTranscript } from 'earshot/node';
 import { type TrainOptions, train } from 'earshot/translation';
 import {
@@ -82,11 +82,48 @@ export function table10(): Table[] {
   const task = earningsTask();
   const { target } = task.train;
   const pseudo = { source: target.map(pseudoAsr), target };
-  const rows = compare(task, {
-    'Pseudo ASR output': () => pseudo,
-    'The transcript, by IMPLICIT': () => ({ source: target, target, implicit: true }),
-    'Real ASR output': () => task.train,
-    'Real and pseudo, as two tables': () => ({ ...task.train, second: pseudo }),
+  const setups: Record<string, Omit<TrainOptions, 'dev'>> = {
+    'Pseudo ASR output': pseudo,
+    'The transcript, by IMPLICIT': { source: target, target, implicit: true },
+    'Real ASR output': task.train,
+    'Real and pseudo, as two tables': { ...task.train, second: pseudo },
+  };
+  const { source, target: reference } = task.test;
+  const forms = { "the reference's sentences": source, 'running text': [source.join(' ')] };
+  const tables = Object.entries(forms).map(([form, input]) => {
+    /** Running text is cut into the reference's sentences only to be scored. */
+    const cut = (lines: string[]): string[] =>
+      input === source ? lines : resegment({ reference, hypothesis: lines[0] }).segments;
+    const rows: Table['rows'] = [
+      { 'trained on': "Nothing: the recogniser's output", words: 'kept', ...scoresOf(task.test, cut(input)) },
+    ];
+    return {
+      title: `Table 10's post-processing step: Kaldi's output on Earnings-21, as ${form}`,
+      rows,
+      input,
+      cut,
+    };
   });
-  return [{ title: "Table 10's post-processing step: Kaldi's output on Earnings-21", rows }];
+  const baselines = new Map<string, string[]>();
+  for (const [name, setup] of Object.entries(setups)) {
+    using translator = train({ ...setup, dev: task.dev }).translator;
+    for (const { title, rows, input, cut } of tables) {
+      const outputs = {
+        kept: translator.translate(input),
+        rewritten: translator.translate(input, { rewrite: true }).output,
+      };
+      for (const [words, output] of Object.entries(outputs)) {
+        const [hypothesis, baseline] = [cut(output), baselines.get(title + words)];
+        const p = baseline && bootstrap({ metric: 'bleu', reference, hypothesis, baseline }).pValue;
+        if (!baseline) baselines.set(title + words, hypothesis);
+        rows.push({
+          'trained on': name,
+          words,
+          ...scoresOf(task.test, hypothesis),
+          'p, of BLEU to pseudo': p,
+        });
+      }
+    }
+  }
+  return tables.map(({ title, rows }) => ({ title, rows }));
 }

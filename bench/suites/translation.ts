@@ -21,11 +21,12 @@ const MOSES = {
     { 'words a second': 6000, 'training, s': 295, 'loading, s': '4 to 8', 'peak, MB': 508 },
   ],
   'post-processing': [
-    { BLEU: 67.22, TER: 20.94, WER: 15.71 },
+    { BLEU: 67.22, TER: 20.94 },
     { 'words a second': 5600, 'training, s': 153, 'loading, s': '4 to 8', 'peak, MB': 947 },
   ],
 };
 
+/** WER is under `english`, which takes "25%" and "twenty five percent" for the same. */
 export function scoresOf({ target: reference }: Task['test'], hypothesis: string[]): Row {
   const input = { reference, hypothesis };
   if (reference.length > 1) return { BLEU: bleu(input).score, TER: ter(input).score };
@@ -33,7 +34,7 @@ export function scoresOf({ target: reference }: Task['test'], hypothesis: string
   return {
     BLEU: bleu(input).score,
     TER: ter({ ...input, ...cased }).score,
-    WER: 100 * wer({ ...input, normalize: true }).wer,
+    WER: 100 * wer({ ...input, normalize: 'english' }).wer,
   };
 }
 
@@ -114,6 +115,10 @@ export async function translation(): Promise<Table[]> {
       { task: name, system: 'Moses, recorded', ...MOSES[name][0] },
       { task: name, system: 'earshot', ...scoresOf(task.test, output) },
     );
+    if (target.length === 1) {
+      const rewritten = translator.translate(source, { rewrite: true }).output;
+      quality.push({ task: name, system: 'earshot, with rewrite', ...scoresOf(task.test, rewritten) });
+    }
     costs.push(
       { task: name, system: 'Moses, recorded', ...MOSES[name][1] },
       {

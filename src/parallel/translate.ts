@@ -1,12 +1,14 @@
-// Translation, with the lines divided among workers. Each holds its own copy of the model.
+// Translation, with the passages divided among workers. Each holds its own copy of the model.
 
 import { pickOptions } from '../core/options.js';
 import {
-  TRANSLATE_OPTIONS,
-  type TranslateOptions,
-  type Translator,
-  checkTranslatable,
-} from '../translation/translator.js';
+  type Passage,
+  type Translatable,
+  type TranslateResult,
+  passagesOf,
+  resultOf,
+} from '../translation/passages.js';
+import { TRANSLATE_OPTIONS, type TranslateOptions, type Translator } from '../translation/translator.js';
 import { inOrder } from './in-order.js';
 import { runJob, tasksOf } from './pool.js';
 import type * as TranslationTasks from './tasks/translation.js';
@@ -17,34 +19,26 @@ import { modelId, upload } from './transfer.js';
 const BATCH_CHARACTERS = 4000;
 const call = tasksOf<typeof TranslationTasks>('translation');
 
-function* batchesOf(lines: readonly string[]): Generator<string[], void> {
-  for (let start = 0, end = 0; start < lines.length; start = end) {
-    for (let size = 0; end < lines.length && size < BATCH_CHARACTERS;) size += lines[end++].length + 1;
-    yield lines.slice(start, end);
+function* batchesOf(passages: readonly Passage[]): Generator<Passage[], void> {
+  for (let start = 0, end = 0; start < passages.length; start = end) {
+    for (let size = 0; end < passages.length && size < BATCH_CHARACTERS;)
+      for (const { text } of passages[end++]) size += text.length + 1;
+    yield passages.slice(start, end);
   }
 }
 
-type Options = TranslateOptions & ThreadOptions;
-
 /** `translator.translate`, on workers. */
-export function translate(translator: Translator, text: string, options?: Options): Promise<string>;
-export function translate(
+export async function translate<Input extends Translatable, Rewrite extends boolean = false>(
   translator: Translator,
-  lines: readonly string[],
-  options?: Options,
-): Promise<string[]>;
-export async function translate(
-  translator: Translator,
-  lines: string | readonly string[],
-  options: Options = {},
-): Promise<string | string[]> {
-  if (typeof lines === 'string')
-    return (await translate(translator, lines.split(/\r?\n/), options)).join('\n');
+  input: Input,
+  options: TranslateOptions & ThreadOptions & { rewrite?: Rewrite } = {},
+): Promise<TranslateResult<Input, Rewrite>> {
   return runJob(options, TRANSLATE_OPTIONS, async (job) => {
     const { onProgress, ...settings } = pickOptions<TranslateOptions>(options, TRANSLATE_OPTIONS);
     // The plain call refuses bad settings, even when there are no lines.
-    const translated = translator.translate([], settings);
-    const batches = [...batchesOf(checkTranslatable(lines))];
+    const done = translator.translatePassages([], settings);
+    const passages = passagesOf(input, translator.settings.oneLanguage);
+    const batches = [...batchesOf(passages)];
     const workers = job.workers(batches.length);
     await inOrder({
       runners: [...workers, ...workers],
@@ -57,10 +51,10 @@ export async function translate(
         return call(worker, 'translate', [id, batch, settings]);
       },
       use(results) {
-        translated.push(...results);
-        onProgress?.(translated.length, lines.length);
+        done.push(...results);
+        onProgress?.(done.length, passages.length);
       },
     });
-    return translated;
+    return resultOf<Input, Rewrite>(input, done, options.rewrite);
   });
 }

@@ -62,6 +62,9 @@ const DECODER_OPTIONS: OptionTypes<DecoderSettings> = {
   marks: 'object',
 };
 
+/** A phrase pair is then used only if the tokens that have a key give the same keys on both its sides, in order. */
+export type KeyOf = (token: string) => string | undefined;
+
 export interface DecodeSettings extends SearchSettings {
   /** Translations to give. Default 1. */
   nbest?: number;
@@ -78,11 +81,15 @@ export interface Translation {
   phrases: { start: number; end: number; text: string }[];
 }
 
-/** The views hold until the decoder's next call. */
-export interface Decoded {
+export interface Decoding {
   tokens: string[];
-  features: Float32Array;
   /** For each phrase: its source start and end, and the end of its tokens. */
+  phrases: ArrayLike<number>;
+}
+
+/** The views hold until the decoder's next call. */
+export interface Decoded extends Decoding {
+  features: Float32Array;
   phrases: Int32Array;
 }
 
@@ -116,6 +123,7 @@ export class Decoder {
   /** The language model's words, then the others of the table. */
   private readonly targetWords: Vocabulary;
   private readonly modelled: number;
+  private readonly keys = new Vocabulary([]);
   private workspace?: TranslationWorkspace;
   private readonly model: Ref<'Model'>;
   private readonly bottom: Pointer;
@@ -126,6 +134,8 @@ export class Decoder {
     settings: DecoderSettings = {},
     /** @internal Where the table and the language model were read into. The decoder then owns it. */
     given?: TranslationWorkspace,
+    /** @internal */
+    private readonly keyOf?: KeyOf,
   ) {
     checkOptions(settings, DECODER_OPTIONS);
     const weights = Object.entries(checkOptions(settings.weights ?? {}, WEIGHT_OPTIONS)).filter(
@@ -150,6 +160,10 @@ export class Decoder {
     const placed = workspace.integers(targets, pairs.targets.ids.length);
     for (let at = 0; at < placed.length; at++) placed[at] = ids[placed[at]];
     workspace.floats(estimates, table.size).fill(NaN);
+    const keys = Int32Array.from(keyOf ? this.targetWords.words : [], (word) => {
+      const key = keyOf!(word);
+      return key === undefined ? -1 : this.keys.add(key);
+    });
     this.model = ModelStruct.create(workspace, {
       ngrams: putNgrams(workspace, languageModel.ngrams),
       sources: putTrie(workspace, pairs)[0],
@@ -163,6 +177,7 @@ export class Decoder {
       kinds: workspace.put(kinds),
       marks: workspace.put(marks),
       markCount: marks.length,
+      keys: workspace.put(keys),
     });
     this.bottom = workspace.top;
   }
@@ -195,8 +210,14 @@ export class Decoder {
     return own ?? (named! < this.modelled ? named! : this.targetWords.words.length + unknownWords.add(token));
   }
 
-  /** @internal With `running`, the tokens may be many sentences. */
-  run(tokens: readonly string[], count: number, search = this.search, running = false): Decoded[] {
+  /** @internal With `running`, the tokens may be many sentences. Keys count only with `keyed`. */
+  run(
+    tokens: readonly string[],
+    count: number,
+    search = this.search,
+    running = false,
+    keyed = false,
+  ): Decoded[] {
     const { workspace, sourceWords, weights } = this;
     if (!workspace) throw freedError('decoder');
     if (tokens.length === 0)
@@ -208,19 +229,24 @@ export class Decoder {
       );
     workspace.top = this.bottom;
     const unknownWords = new Vocabulary([]);
-    const [words, copies, given] = [tokens.length, tokens.length, weights.length].map((length) =>
-      workspace.allocate(4 * length),
+    const [words, copies, keys, given] = [tokens.length, tokens.length, tokens.length, weights.length].map(
+      (length) => workspace.allocate(4 * length),
     );
     for (const [i, token] of tokens.entries()) {
       const id = sourceWords.find(token) ?? sourceWords.find(token.toLowerCase());
       workspace.i32[words / 4 + i] = id ?? -1;
       workspace.i32[copies / 4 + i] = this.copyOf(token, unknownWords);
+      const key = keyed ? this.keyOf?.(token) : undefined;
+      // A key that no target word has matches none.
+      workspace.i32[keys / 4 + i] = key === undefined ? -1 : (this.keys.find(key) ?? this.keys.words.length);
     }
     workspace.f32.set(weights, given / 4);
     const { tableLimit, distortionLimit, beam, threshold } = search;
     const sentence = SentenceStruct.create(workspace, {
       words,
       copies,
+      keys,
+      keyed: Number(keyed),
       length: tokens.length,
       weights: given,
       tableLimit,

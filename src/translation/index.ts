@@ -8,6 +8,8 @@ export {
   type SearchSettings,
   type Translation,
 } from './decoder.js';
+export type { Edit } from './edits.js';
+export type { Rewritten, Translatable, Translated } from './passages.js';
 export type { Combination } from './estimate.js';
 export type { ExtractionOptions } from './extraction.js';
 export { LanguageModel, type LanguageModelOptions, type Perplexity } from '../lm/language-model.js';

@@ -3,8 +3,9 @@
 
 import { escapeToken, unescapeToken } from '../lm/tokens.js';
 
-const JOINER = '￭';
-const UNSPACED = '[\\p{sc=Han}\\p{sc=Hira}\\p{sc=Kana}\\p{sc=Thai}\\p{sc=Laoo}\\p{sc=Khmr}\\p{sc=Mymr}]';
+export const JOINER = '￭';
+export const UNSPACED =
+  '[\\p{sc=Han}\\p{sc=Hira}\\p{sc=Kana}\\p{sc=Thai}\\p{sc=Laoo}\\p{sc=Khmr}\\p{sc=Mymr}]';
 const LETTERS = `(?:(?!${UNSPACED})[\\p{L}\\p{N}][\\p{M}\\u200c\\u200d]{0,9}){1,99}`;
 const WORD = `${LETTERS}(?:(?:['’´._-]|(?<=\\d)[,:](?=\\d))${LETTERS}){0,9}`;
 const TAG = '</?[\\w-]{1,20}>';
@@ -29,18 +30,21 @@ function splitChunk(chunk: string): string[] {
   return tokens;
 }
 
+/** The tokens of a run of characters with no white space. */
+export function tokensOfChunk(chunk: string): readonly string[] {
+  let own = remembered.get(chunk);
+  if (!own) {
+    if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+    own = splitChunk(chunk);
+    // A string cut from a line would keep the whole line alive, unless it is short enough to be copied.
+    if (chunk.length < 13) remembered.set(chunk, own);
+  }
+  return own;
+}
+
 export function tokenize(line: string): string[] {
   const tokens: string[] = [];
-  for (const chunk of line.match(/\S+/g) ?? []) {
-    let own = remembered.get(chunk);
-    if (!own) {
-      if (remembered.size >= MOST_REMEMBERED) remembered.clear();
-      own = splitChunk(chunk);
-      // A string cut from a line would keep the whole line alive, unless it is short enough to be copied.
-      if (chunk.length < 13) remembered.set(chunk, own);
-    }
-    for (const token of own) tokens.push(token);
-  }
+  for (const chunk of line.match(/\S+/g) ?? []) for (const token of tokensOfChunk(chunk)) tokens.push(token);
   return tokens;
 }
 
@@ -48,8 +52,13 @@ export function joinsLeft(token: string): boolean {
   return token[0] === JOINER;
 }
 
+export function joinsRight(token: string): boolean {
+  return token.endsWith(JOINER);
+}
+
 /** A token's own text. */
 export function textOf(token: string): string {
+  if (isPlainLetter(token) && !joinsRight(token)) return token;
   const bare = token.slice(Number(token[0] === JOINER), token.endsWith(JOINER) ? -1 : undefined);
   return bare[0] === '&' ? unescapeToken(bare).replace(/^&joiner;/, JOINER) : bare;
 }

@@ -1,20 +1,40 @@
 // Ordinary text in, ordinary text out.
 
 import { checkLineArray } from '../text/references.js';
-import { type OptionTypes, checkOptions } from '../core/options.js';
+import { type OptionTypes, checkOptions, invalidOption, option } from '../core/options.js';
 import { ByteReader, type Bytes } from '../core/byte-reader.js';
 import type { Checksum } from '../core/checksum.js';
 import { ModelReader, modelToBytes } from '../core/model-file.js';
 import { freedError } from '../core/errors.js';
-import type { Progress } from '../core/types.js';
+import type { Progress, TranscriptSegment } from '../core/types.js';
 import { type TranslationWorkspace, translationModule } from '../wasm/translation.js';
 import type { Candidate } from './candidates.js';
 import { putCapitals } from './casing.js';
-import { BEAM_SEARCH_OPTIONS, type Decoded, Decoder, type SearchSettings, checkSearch } from './decoder.js';
+import {
+  BEAM_SEARCH_OPTIONS,
+  type Decoded,
+  type Decoding,
+  Decoder,
+  type SearchSettings,
+  checkSearch,
+} from './decoder.js';
 import type { LanguageModel } from '../lm/language-model.js';
 import { type Model, type TranslatorSettings, readModel, sectionsOf } from './model.js';
 import type { PhraseTable } from './phrase-table.js';
-import { detokenize, isTerminal, tokenize } from './tokens.js';
+import { figureOf, joinFigures, partFigures } from './figures.js';
+import {
+  type Passage,
+  type Translatable,
+  type TranslateResult,
+  type TranslatedPassage,
+  passagesOf,
+  resultOf,
+} from './passages.js';
+import { postProcess } from './post-process.js';
+import { detokenize, isTerminal, textOf, tokenize } from './tokens.js';
+import { isEnglish } from '../text/language.js';
+import { isNumberWord } from '../text/numbers/read.js';
+import { UNIT_WORDS } from '../text/numbers/quantities.js';
 
 /** A longer line is decoded a window at a time, so that time grows with its length. */
 export const WINDOW = 200;
@@ -24,13 +44,16 @@ const OVERLAP = 16;
 export interface TranslateOptions extends SearchSettings {
   /** Whether a line may hold several sentences. Default: if it is longer than nearly all that were trained on. */
   running?: boolean;
-  /** In lines. */
+  /** In one language, lets the model mend words too, but for numbers and negations. Default false. */
+  rewrite?: boolean;
+  /** In lines, or in runs of cues. */
   onProgress?: Progress;
 }
 
 export const TRANSLATE_OPTIONS: OptionTypes<TranslateOptions> = {
   ...BEAM_SEARCH_OPTIONS,
   running: 'boolean',
+  rewrite: 'boolean',
   onProgress: 'function',
 };
 
@@ -49,22 +72,42 @@ function cutOf({ tokens, phrases }: Decoded): [source: number, target: number] {
   return sentence ?? any!;
 }
 
+/** Words of the language model that are enough to tell its language. */
+const LANGUAGE_SAMPLE = 500;
+
+/** The last words of n-grams from all over the model, which has a common word in many. */
+function sampleWords({ ngrams: { words, lasts } }: LanguageModel): string[] {
+  const count = Math.min(LANGUAGE_SAMPLE, lasts.length);
+  return Array.from({ length: count }, (_, i) => words[lasts[Math.floor((i * lasts.length) / count)]] ?? '');
+}
+
+/** The decoder's key for a word that must come out as it went in. A number may be written in any way. */
+function wordOf(token: string): string | undefined {
+  const word = textOf(token).toLowerCase();
+  return /\p{L}/u.test(word) && !isNumberWord(word) && !UNIT_WORDS.has(word) && word !== 'point'
+    ? word
+    : undefined;
+}
+
 export class Translator {
   readonly settings: Readonly<TranslatorSettings>;
   /** @internal The model is kept packed, at a fifth of the size, since decoding needs only the decoder's copy. */
   readonly file: Uint8Array;
   private held?: Decoder;
+  private readonly english: boolean;
 
   /** @internal */
   constructor(model: Model, file = modelToBytes(sectionsOf(model)), workspace?: TranslationWorkspace) {
     const { table, languageModel, settings } = model;
     [this.settings, this.file] = [settings, file];
     const { weights, marks, oneLanguage } = settings;
+    this.english = isEnglish(sampleWords(languageModel));
     this.held = new Decoder(
       table,
       languageModel,
       { ...checkSearch(settings), weights, marks, copyAny: oneLanguage },
       workspace,
+      oneLanguage ? wordOf : figureOf,
     );
   }
 
@@ -79,29 +122,79 @@ export class Translator {
     return { table, languageModel };
   }
 
-  /** A line for each line. */
-  translate(line: string, options?: TranslateOptions): string;
-  translate(lines: readonly string[], options?: TranslateOptions): string[];
-  translate(lines: string | readonly string[], options: TranslateOptions = {}): string | string[] {
-    if (typeof lines === 'string') return this.translate(lines.split(/\r?\n/), options).join('\n');
+  /** A line for each line, or a segment for each segment. With `rewrite`, the result lists the edits beside that. */
+  translate<Input extends Translatable, Rewrite extends boolean = false>(
+    input: Input,
+    options: TranslateOptions & { rewrite?: Rewrite } = {},
+  ): TranslateResult<Input, Rewrite> {
+    const done = this.translatePassages(passagesOf(input, this.settings.oneLanguage), options);
+    return resultOf<Input, Rewrite>(input, done, options.rewrite);
+  }
+
+  /** @internal */
+  translatePassages(passages: readonly Passage[], options: TranslateOptions): TranslatedPassage[] {
     const search = checkSearch(checkOptions(options, TRANSLATE_OPTIONS), this.settings);
-    return checkTranslatable(lines).map((line, i) => {
-      const text = this.translateTokens(tokenize(line), search, options.running);
-      options.onProgress?.(i + 1, lines.length);
-      return text;
+    const { oneLanguage } = this.settings;
+    if (options.rewrite && !oneLanguage)
+      throw invalidOption(`${option('rewrite')} has no effect between two languages; leave it out`);
+    return passages.map((passage, i) => {
+      const done = oneLanguage
+        ? this.postProcess(passage, search, options)
+        : { segments: passage.map((segment) => this.translateSegment(segment, search, options)), edits: [] };
+      options.onProgress?.(i + 1, passages.length);
+      return done;
     });
   }
 
-  private translateTokens(source: string[], search: Required<SearchSettings>, given?: boolean): string {
-    const running = given ?? source.length > this.settings.longestSentence;
-    const target: string[] = [];
+  private postProcess(
+    passage: Passage,
+    search: Required<SearchSettings>,
+    options: TranslateOptions,
+  ): TranslatedPassage {
+    const rewrite = options.rewrite ?? false;
+    // Timed segments are cut by the clock, so any of them may hold several sentences.
+    const running = options.running ?? (passage[0].start !== undefined || undefined);
+    return postProcess(passage, {
+      english: this.english,
+      startsSentence: this.settings.casing.lineStart,
+      rewrite,
+      decode: (source) => this.decode(source, search, running ?? this.isLong(source), !rewrite),
+    });
+  }
+
+  /** The times of the source's words say nothing of the translation's. */
+  private translateSegment(
+    { words: _words, alternatives: _alternatives, ...segment }: TranscriptSegment,
+    search: Required<SearchSettings>,
+    options: TranslateOptions,
+  ): TranscriptSegment {
+    const source = tokenize(segment.text);
+    const running = options.running ?? this.isLong(source);
+    const hasFigures = source.some(figureOf);
+    const { tokens } = this.decode(hasFigures ? joinFigures(source) : source, search, running, hasFigures);
+    return { ...segment, text: this.finish(hasFigures ? partFigures(tokens) : tokens, running) };
+  }
+
+  private isLong(source: readonly string[]): boolean {
+    return source.length > this.settings.longestSentence;
+  }
+
+  private decode(
+    source: string[],
+    search: Required<SearchSettings>,
+    running: boolean,
+    keyed: boolean,
+  ): Decoding {
+    const [tokens, phrases]: [string[], number[]] = [[], []];
     for (let at = 0; at < source.length;) {
-      const [best] = this.decoder.run(source.slice(at, at + WINDOW), 1, search, running);
+      const [best] = this.decoder.run(source.slice(at, at + WINDOW), 1, search, running, keyed);
       const [used, made] = at + WINDOW < source.length ? cutOf(best) : [WINDOW, best.tokens.length];
-      for (let i = 0; i < made; i++) target.push(best.tokens[i]);
+      for (let i = 0; i < best.phrases.length && best.phrases[i] < used; i += 3)
+        phrases.push(at + best.phrases[i], at + best.phrases[i + 1], tokens.length + best.phrases[i + 2]);
+      for (let i = 0; i < made; i++) tokens.push(best.tokens[i]);
       at += used;
     }
-    return this.finish(target, running);
+    return { tokens, phrases };
   }
 
   private finish(tokens: string[], running: boolean): string {

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, readdirSync } from 'node:fs';
 import { createInterface } from 'node:readline';
@@ -34,10 +34,11 @@ test.each(['', ' --jsonl'])('train takes what corpus%s writes', (flag) => {
 
 test('translate gives a line for each line on any number of threads, and applies models in turn', () => {
   earshot('translate model -i asr.txt -o out.txt --threads 3');
-  expect(read('out.txt')).toBe(lines(target));
+  expect(read('out.txt')).toBe(earshot('translate model -i asr.txt --threads 1'));
+  expect(read('out.txt').split('\n').slice(0, 4)).toEqual(target.slice(0, 4));
   write('loud.txt', lines(target.map((line) => line.toUpperCase())));
   const report = earshot(
-    'train --source ref.txt --target loud.txt --dev-source ref.txt --dev-target loud.txt --rounds 1 -o loud --json',
+    'train --source ref.txt --target loud.txt --dev-source ref.txt --dev-target loud.txt --rounds 1 --no-one-language -o loud --json',
   );
   expect(JSON.parse(report).dev).toMatchObject({ lines: 600, heldOut: false });
   expect(earshot('translate model loud', source[1])).toBe(lines([target[1].toUpperCase()]));
@@ -52,6 +53,39 @@ test('translate answers a line before the next has come', async () => {
   }
   child.stdin.end();
   expect(await once(child, 'exit')).toEqual([0, null]);
+});
+
+const SRT = (first, second) =>
+  `1\n00:00:01,000 --> 00:00:02,900\n${first}\n\n2\n00:00:03,000 --> 00:00:05,000\n${second}\n\n`;
+
+test('subtitles keep their times, from a file or a pipe, and a sentence runs across cues', () => {
+  const [heard, written] = [SRT('thank you for', 'joining us'), SRT('Thank you for', 'joining us.')];
+  write('a.srt', `\ufeff${heard.replaceAll('\n', '\r\n')}`);
+  expect(earshot('translate model -i a.srt')).toBe(written);
+  expect(earshot('translate model', heard)).toBe(written);
+  earshot('translate model -i a.srt -o a.vtt');
+  expect(read('a.vtt')).toContain('00:00:03.000 --> 00:00:05.000\njoining us.');
+  expectFailure('translate model -i a.srt -o part --shard 1/2', /--shard divides only plain text/);
+  expectFailure('translate model -i asr.txt -o no.srt', /SRT needs times/);
+});
+
+test('Kaldi ids stay, and lattices are read', () => {
+  write('text', 'utt-001 thank you for your time\nutt-002 are there any questions\n');
+  earshot('translate model -i text -o ids.txt');
+  expect(read('ids.txt')).toBe('utt-001 Thank you for your time.\nutt-002 Are there any questions?\n');
+  const arcs = 'are there any'.split(' ').map((word) => `(('${word}',0,1),),`);
+  write('a.plf', `(${arcs.join('')}(('questions',-0.1,1),('quests',-3,1),),)\n`);
+  for (const flag of ['', ' --decode cn'])
+    expect(earshot(`translate model -i a.plf${flag}`)).toBe('Are there any questions?\n');
+});
+
+test('--rewrite lists its edits on standard error', () => {
+  const { stdout, stderr } = spawnSync(process.execPath, [CLI, 'translate', 'model', '--rewrite'], {
+    cwd: folder,
+    input: '\ncash floe grew in the quarter\n',
+    encoding: 'utf8',
+  });
+  expect([stdout, stderr]).toEqual(['\nCash flow grew in the quarter.\n', 'line 2: "floe" -> "flow"\n']);
 });
 
 test("a model's table and language model go out and come back in", () => {

@@ -85,11 +85,14 @@ test("translation reaches Moses' BLEU", () => {
   expect(bleu({ reference: task.test.target, hypothesis }).score).toBeGreaterThan(26.65);
 });
 
-test("post-processing reaches Moses' BLEU and WER, in under 10 MB", () => {
+test("post-processing reaches Moses' BLEU in under 10 MB, and only `rewrite` moves WER", () => {
   const task = earningsTask();
   const { translator } = train({ ...task.train, dev: task.dev });
   const input = { reference: task.test.target, hypothesis: translator.translate(task.test.source) };
   expect(bleu(input).score).toBeGreaterThan(67.22);
-  expect(wer({ ...input, normalize: true }).wer).toBeLessThan(0.157);
+  const rateOf = (hypothesis) => wer({ ...input, hypothesis, normalize: 'english' }).wer;
+  const before = rateOf(task.test.source);
+  expect(Math.abs(rateOf(input.hypothesis) - before)).toBeLessThan(0.001);
+  expect(rateOf(translator.translate(task.test.source, { rewrite: true }).output)).toBeLessThan(before);
   expect(translator.toBytes().length).toBeLessThan(10e6);
 });

@@ -1,3 +1,4 @@
+import type { Passage, TranslatedPassage } from '../../translation/passages.js';
 import { type TranslateOptions, Translator } from '../../translation/translator.js';
 import type { TaskContext } from '../messages.js';
 import { type MemoryState, models } from './memory.js';
@@ -12,8 +13,8 @@ export function open({ state }: TaskContext<MemoryState>, id: number): void {
 export function translate(
   { onProgress }: TaskContext,
   id: number,
-  lines: string[],
+  passages: Passage[],
   options: TranslateOptions,
-): string[] {
-  return (models.get(id) as Translator).translate(lines, { ...options, onProgress });
+): TranslatedPassage[] {
+  return (models.get(id) as Translator).translatePassages(passages, { ...options, onProgress });
 }
