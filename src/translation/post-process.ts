@@ -185,7 +185,7 @@ function toSegments(
       heard,
     });
   }
-  return passage.map(({ words: _, ...segment }, at): TranscriptSegment => {
+  return passage.map(({ words: _words, ...segment }, at): TranscriptSegment => {
     const own = bySegment[at];
     segment.text = joinWords(own);
     return own[0]?.heard ? { ...segment, words: listedWords(own) } : segment;
