@@ -14,6 +14,7 @@ export function define(program: Command): void {
     .option('-o, --output <file>', '.txt, .ctm, .srt, .vtt, .json or .TextGrid; by default standard output')
     .option('--model <file>', 'from `earshot punctuator`; by default the built-in English one')
     .option('--sentences', 'a line or segment for each sentence')
+    .option('--separate', 'each line or cue stands alone; by default sentences run across them')
     .addOption(
       choiceOption('--format <format>', "the input's format, if it is not told rightly", TRANSCRIPT_FORMATS),
     )

@@ -13,6 +13,8 @@ import { TELLING_GAP, TextPunctuator } from './text.js';
 export interface PunctuateOptions extends StreamOptions {
   /** Gives a line or segment for each sentence, in place of the input's own. Utterances with ids stay whole. */
   sentences?: boolean;
+  /** Takes each line or segment by itself, so that each ends a sentence. */
+  separate?: boolean;
 }
 
 /** Whether the segment stands alone. The ids of cues only count them. */
@@ -54,7 +56,7 @@ function wordsOf(segments: readonly TranscriptSegment[], at: number): Word[] {
 function writeSegments(
   segments: readonly TranscriptSegment[],
   listed: readonly (Word[] | undefined)[],
-  { model, sentences }: PunctuateOptions,
+  { model, sentences, separate }: PunctuateOptions,
   format?: string,
 ): PunctuatedWord[][] {
   let order = 0;
@@ -76,7 +78,7 @@ function writeSegments(
     for (const words of groupBy(own, ({ segment }) => String(segment)).values()) {
       const at = words[0].segment;
       const segment = segments[at];
-      const alone = isUtterance(segment, format);
+      const alone = separate || isUtterance(segment, format);
       const afterBlank = segment.start === undefined && segments[at - 1]?.text.trim() === '';
       if (alone || afterBlank || (segment.speaker ?? speaker) !== speaker) keep(stream.end());
       speaker = segment.speaker ?? speaker;
@@ -161,7 +163,8 @@ export function punctuate(input: string, options?: PunctuateOptions): string;
 export function punctuate(input: readonly string[], options?: PunctuateOptions): string[];
 export function punctuate(input: Transcript, options?: PunctuateOptions): Transcript;
 export function punctuate(input: TranscriptInput, options: PunctuateOptions = {}): TranscriptInput {
-  const { model, sentences } = checkOptions(options, { model: 'object', sentences: 'boolean' });
+  checkOptions(options, { model: 'object', sentences: 'boolean', separate: 'boolean' });
+  const { sentences } = options;
   if (isTranscript(input)) {
     const recordings = input.recordings.map((recording) => ({
       ...recording,
@@ -172,7 +175,7 @@ export function punctuate(input: TranscriptInput, options: PunctuateOptions = {}
   if (typeof input !== 'string' && !Array.isArray(input))
     throw new EarshotError('there is nothing to punctuate; pass a string, an array of lines or a Transcript');
   const lines = checkLines('the text', input);
-  const text = new TextPunctuator({ model, sentences: sentences ?? false });
+  const text = new TextPunctuator(options);
   const given =
     typeof input === 'string' ? input : lines.map((line) => line.replaceAll('\n', ' ')).join('\n');
   let output = text.push(given) + text.end();

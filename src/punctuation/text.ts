@@ -11,6 +11,8 @@ export interface TextOptions extends StreamOptions {
   layout?: 'text' | 'kaldi' | 'subtitles';
   /** For 'text': a line for each sentence, in place of the text's own lines. */
   sentences?: boolean;
+  /** Ends a sentence at the end of each line or cue. */
+  separate?: boolean;
 }
 
 /** Group 1 of each is a word. Whatever else they match is not speech. */
@@ -24,10 +26,14 @@ const CUE_TIMES = /* @__PURE__ */ new RegExp(`^\\s*${CLOCK}\\s*-->\\s*${CLOCK}`)
 /** Cues often touch whatever the speech does, so a shorter gap between them, in seconds, says nothing about a pause. */
 export const TELLING_GAP = 0.25;
 
+/** A long line goes to the stream in batches of this many words, whose objects then die young. */
+const BATCH = 512;
+
 export class TextPunctuator {
   private readonly stream: PunctuationStream;
   private readonly layout;
   private readonly sentences;
+  private readonly separate;
   /** What stands before each word that waits, and after the last. `gaps[0]` is before word number `written`. */
   private readonly gaps: string[] = [''];
   private written = 0;
@@ -40,10 +46,11 @@ export class TextPunctuator {
   private lastCueEnd = -Infinity;
   private voice?: string;
 
-  constructor({ model, layout = 'text', sentences = false }: TextOptions = {}) {
+  constructor({ model, layout = 'text', sentences = false, separate = false }: TextOptions = {}) {
     this.stream = new PunctuationStream({ model });
     this.layout = layout;
     this.sentences = sentences;
+    this.separate = separate;
   }
 
   /** Takes text that does not stop inside a word, and gives what has become final. */
@@ -81,7 +88,7 @@ export class TextPunctuator {
 
   private endLine(ending: string): void {
     if (this.layout === 'subtitles') this.readCueLine(this.line);
-    else if (this.layout === 'kaldi' || !this.started) this.endPassage();
+    else if (this.layout === 'kaldi' || this.separate || !this.started) this.endPassage();
     if (!this.sentences) this.stream.endLine();
     this.pass(ending);
     [this.started, this.line] = [false, ''];
@@ -90,6 +97,7 @@ export class TextPunctuator {
   private readText(text: string): void {
     const opening = !this.started && (this.layout === 'kaldi' ? /^\s*\S+/ : SPEAKER_LABEL).exec(text)?.[0];
     this.started ||= /\S/.test(text);
+    if (opening) this.endPassage();
     this.readSpeech(text, IN_TEXT, opening || '');
   }
 
@@ -99,27 +107,28 @@ export class TextPunctuator {
       const [start, end] = [1, 4].map((at) => clockSeconds(times[at], times[at + 1], times[at + 2]));
       this.cue = { start: start - this.lastCueEnd >= TELLING_GAP ? start : undefined, end };
       this.lastCueEnd = end;
+      if (this.separate) this.endPassage();
     } else if (!line.trim()) this.cue = undefined;
     if (times || !this.cue) return this.pass(line);
     const voice = (VOICE.exec(line) ?? SPEAKER_LABEL.exec(line))?.[0];
-    if (voice && voice === this.voice) this.pass(voice);
-    if (voice && voice === this.voice) return this.readSpeech(line.slice(voice.length), IN_CUE, '');
+    const opening = voice ?? TURN.exec(line)?.[0] ?? '';
+    if (opening && opening !== this.voice) this.endPassage();
     this.voice = voice ?? this.voice;
-    this.readSpeech(line, IN_CUE, voice ?? TURN.exec(line)?.[0] ?? '');
+    this.readSpeech(line, IN_CUE, opening);
   }
 
-  /** `opening` is the start of the text if that names a new speaker or utterance. */
+  /** `opening` is the start of the text if that names a speaker or utterance. */
   private readSpeech(text: string, pattern: RegExp, opening: string): void {
-    if (opening) this.endPassage();
     let [words, reached]: [Word[], number] = [[], 0];
     pattern.lastIndex = opening.length;
     for (let match; (match = pattern.exec(text));) {
       if (!match[1]) continue;
       this.pass(text.slice(reached, match.index));
       // A number would swallow whatever stood between its words.
-      if (this.gaps.at(-1) !== ' ' && /\S/.test(this.gaps.at(-1)!)) {
+      const divided = this.gaps.at(-1) !== ' ' && /\S/.test(this.gaps.at(-1)!);
+      if (divided || words.length === BATCH) {
         this.write(this.stream.push(words));
-        this.stream.endLine();
+        if (divided) this.stream.endLine();
         words = [];
       }
       this.gaps.push('');

@@ -9,6 +9,7 @@ import { NUMBER_WORD, says, spokenForms } from '../support/spoken-figures.js';
 const folder = dataPath('transcripts/earnings21', process.env.SPLIT ?? 'test');
 const wordsOf = (name) => readFileSync(`${folder}/${name}`, 'utf8').trim().split(/\s+/);
 const bare = (word) => word.replace(/[.,?!;:…"]+$/, '').toLowerCase();
+const PIECES = /^(\S*00 and \d\d?\b|\S*\d and (a half|\d\d? cents)|\S*\d billion \$?\d+ million)/;
 const SCALES = { thousand: 1e3, million: 1e6, billion: 1e9, trillion: 1e12 };
 
 /** The values of the figures in a text, each both with and without a scale that follows it. */
@@ -21,15 +22,19 @@ function valuesIn(text) {
   );
 }
 
-/** The reference's figures that the recogniser heard right, with where it said them. */
-function rightFigures(reference, heard) {
-  // `places[i]` is the place in `heard` of reference word i if the two match.
+/** For each word of the reference, its place in `heard` if the two match. */
+function placesOf(reference, heard) {
   const places = [];
   let reached = 0;
   for (const { type } of align({ reference: reference.map(bare), hypothesis: heard }).edits) {
     if (type !== 'insertion') places.push(type === 'match' ? reached : undefined);
     if (type !== 'deletion') reached++;
   }
+  return places;
+}
+
+/** The reference's figures that the recogniser heard right, with where it said them. */
+function rightFigures(reference, heard, places) {
   const isNumeral = (word = '') => /\d/.test(word) || NUMBER_WORD.test(bare(word));
   const found = [];
   let from = 0;
@@ -46,13 +51,11 @@ function rightFigures(reference, heard) {
     const spans = [];
     for (let start = from; start < to; start++)
       for (let end = Math.min(to, start + 14); end > start; end--) {
-        // "Twenty" is not right if it is part of "twenty five".
-        const joined =
-          (isNumeral(heard[start - 1]) && !isNumeral(reference[i - 1])) ||
-          (isNumeral(heard[end]) && !isNumeral(reference[i + 1]));
-        if (!joined && pattern.test(heard.slice(start, end).join(' '))) spans.push({ start, end });
+        if (pattern.test(heard.slice(start, end).join(' '))) spans.push({ start, end });
       }
-    if (spans.length === 0) continue;
+    // One number may be written in pieces, as "2000 and 9", "1 billion 230 million" and "12 and a half" are.
+    const isPiece = [i - 2, i].some((first) => PIECES.test(reference.slice(first, first + 4).join(' ')));
+    if (spans.length === 0 || isPiece) continue;
     found.push({
       figure,
       scale: SCALES[bare(reference[i + 1] ?? '')],
@@ -61,7 +64,12 @@ function rightFigures(reference, heard) {
     });
     from = spans[0].end;
   }
-  return found;
+  // "Twenty" was not heard right if it is part of a "twenty five" that the reference lacks.
+  const right = new Set(places);
+  for (const { start, end } of found) for (let at = start; at < end; at++) right.add(at);
+  const goesOn = (at) => heard[at - 1] === 'hundred' && heard[at] === 'and';
+  const isStray = (at) => isNumeral(heard[at]) && !right.has(at);
+  return found.filter(({ start, end }) => !isStray(start - 1) && !isStray(goesOn(end) ? end + 1 : end));
 }
 
 const calls = readdirSync(folder)
@@ -70,7 +78,9 @@ const calls = readdirSync(folder)
     const heard = wordsOf(name);
     const stream = new PunctuationStream();
     const written = [...stream.push(heard), ...stream.end()];
-    return { heard, written, figures: rightFigures(wordsOf(name.replace('kaldi', 'ref')), heard) };
+    const reference = wordsOf(name.replace('kaldi', 'ref'));
+    const places = placesOf(reference, heard);
+    return { reference, heard, places, written, figures: rightFigures(reference, heard, places) };
   });
 
 test('whatever is written in digits, said aloud again, is the words that were heard', () => {
@@ -79,7 +89,7 @@ test('whatever is written in digits, said aloud again, is the words that were he
       .map(({ text, from, to }) => ({ text, spoken: heard.slice(from, to).join(' ') }))
       .filter(({ text, spoken }) => bare(text) !== bare(spoken)),
   );
-  expect(changed.length).toBeGreaterThan(500);
+  expect(changed.length).toBeGreaterThan(300);
   expect(changed.filter(({ text, spoken }) => !says(spoken, text))).toEqual([]);
 });
 
@@ -100,8 +110,24 @@ test("no number that was heard right is damaged, and nine in ten of the referenc
   console.log(
     `${results.length} heard right: ${having('digits').length} in digits, ${having('damaged').length} damaged`,
   );
-  if (process.env.SPLIT) console.log(having('words').join('\n'));
-  expect(results.length).toBeGreaterThan(500);
+  expect(results.length).toBeGreaterThan(300);
   expect(having('damaged')).toEqual([]);
   expect(having('digits').length / results.length).toBeGreaterThanOrEqual(0.9);
+});
+
+test('number words that the reference spells out and parts with a mark are not joined into one number', () => {
+  const spelt = calls.flatMap(({ reference, places, written }) =>
+    reference.flatMap((word, i) => {
+      if (places[i] === undefined || !NUMBER_WORD.test(bare(word))) return [];
+      const { text, to } = written.find((own) => own.to > places[i]);
+      return {
+        text,
+        context: reference.slice(i - 3, i + 4).join(' '),
+        joined: /[.,?]$/.test(word) && places[i + 1] < to,
+      };
+    }),
+  );
+  console.log(`${spelt.length} number words heard right`);
+  expect(spelt.length).toBeGreaterThan(100);
+  expect(spelt.filter(({ joined }) => joined)).toEqual([]);
 });

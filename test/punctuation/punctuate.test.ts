@@ -60,6 +60,15 @@ test.each([
   expect(texts(punctuate(given)).join('|')).toMatch(/[.?]\|Joining/);
 });
 
+test('separate lines are each a text of their own', () => {
+  const lines = ['thank you for', 'joining us'];
+  const expected = lines.map((line) => punctuate(line));
+  expect(punctuate(lines, { separate: true })).toEqual(expected);
+  expect(texts(punctuate(transcript(...lines.map((text) => ({ text }))), { separate: true }))).toEqual(
+    expected,
+  );
+});
+
 test('a stream hands back each word within ten more, as the whole text has it', () => {
   const stream = new PunctuationStream();
   const words = [...WORDS, ...WORDS];

@@ -65,7 +65,7 @@ export function spokenForms(figure, scale = '') {
   if (hour) return +minute ? inPairs(100 * hour + +minute) : whole(+hour);
   if (/^Q[1-4]$/.test(figure)) return `q ${SMALL[figure[1]]}`;
   if (!amount) return undefined;
-  const said = decimal(amount) + (scale && ` ${scale}`);
+  const said = (scale && amount === '1' ? '(?:one|a)' : decimal(amount)) + (scale && ` ${scale}`);
   if (suffix === '%') return `${said} per ?cent`;
   if (suffix === 's') return said.replace(/ty(?=[|)])/g, 'ties');
   if (suffix)
@@ -97,5 +97,5 @@ export function says(spoken, written) {
     );
     if (scale) at++;
   }
-  return new RegExp(`^${parts.join(' ')}$`).test(spoken);
+  return new RegExp(`^${parts.join(' ')}$`).test(spoken.replaceAll('-', ' '));
 }

@@ -17,6 +17,10 @@ test.each([
   ['march thirty first twenty twenty', 'March 31st, 2020'],
   ['two thousand twenty third quarter', '2020 third quarter'],
   ['five to ten percent', '5 to 10%'],
+  ['by twenty thirty we', 'by 2030 we'],
+  ['the first thirty days', 'the first 30 days'],
+  ['in the low forties', 'in the low 40s'],
+  ['in the u s', 'in the U S'],
   ['on slide four', 'on slide 4'],
   ['negative five percent', 'negative 5%'],
   ['twenty pounds', '20 pounds'],
@@ -33,6 +37,15 @@ test.each([
   'two to three hundred people',
   'twenty or thirty thousand dollars',
   'a million thanks',
+  'ninety five oh one',
+  'twenty hundred thousand',
+  'five thousand first',
+  'one million percent',
+  'point one hundred and eighty one million dollars',
+  'four point five four point six',
+  'one point two eight hundred',
+  'a hundred hundred and fifty',
+  'in twenty thirty minutes',
   '2 point five percent',
   '5 percent',
   'the Twenty One Pilots',
@@ -119,7 +132,8 @@ test('words pushed one by one give what they do at once', () => {
 });
 
 test('text that has its own case and marks takes none from the tags', () => {
-  const text = 'Is it ready? We think so. The WHO and the IT staff agreed, said Mr. Lee of eBay.';
+  const text =
+    'Is it ready? We think so. The WHO and the IT staff agreed, said Mr. Lee of eBay a hundred times.';
   const words = text.split(' ');
   fc.assert(
     fc.property(fc.array(tag, { minLength: words.length, maxLength: words.length }), (tags) => {

@@ -1,4 +1,5 @@
-import type { ByteSource } from '../../core/byte-reader.js';
+import { ByteReader, type ByteSource } from '../../core/byte-reader.js';
+import { within, withinEach } from '../../core/errors.js';
 import { checkChoice, option } from '../../core/options.js';
 import type { Transcript } from '../../core/types.js';
 import { readLineBlocks } from '../../formats/lines.js';
@@ -16,8 +17,6 @@ import { TextPunctuator } from '../../punctuation/text.js';
 import { decodeTranscript } from '../../transcripts/decode.js';
 import { type SubtitleOptions, toSubtitles } from '../../transcripts/subtitles.js';
 import { segmentsOf } from '../../transcripts/transcript.js';
-import { ByteReader } from '../../core/byte-reader.js';
-import { within, withinEach } from '../../core/errors.js';
 import { InputFile, displayName, withFile } from '../input.js';
 import { writeFileAtomic, writeFilesAtomic } from '../output.js';
 import { isFile } from '../results.js';
@@ -36,6 +35,7 @@ export interface PunctuateJobOptions extends SubtitleOptions {
   /** The output's format. Default: by the name of `output`, or else the input's. */
   to?: WrittenFormat;
   sentences?: boolean;
+  separate?: boolean;
   /** Cuts subtitles into new cues, as is done for any other timed input. */
   reflow?: boolean;
 }
@@ -43,7 +43,7 @@ export interface PunctuateJobOptions extends SubtitleOptions {
 const LAYOUT = ['lineLength', 'lines', 'duration'] as const;
 const OPTIONS = {
   ...ofType('string', 'input', 'output', 'model', 'format', 'to'),
-  ...ofType('boolean', 'sentences', 'reflow'),
+  ...ofType('boolean', 'sentences', 'separate', 'reflow'),
   ...ofType('number', ...LAYOUT),
 } as const;
 
@@ -107,7 +107,7 @@ async function punctuateFile(
   model: Tagger | undefined,
   options: PunctuateJobOptions,
 ): Promise<string | undefined> {
-  const { output, sentences } = options;
+  const { output, sentences, separate } = options;
   const name = displayName(file.path);
   const { lines, source } = within(name, () => sample(file.source()));
   const format = options.format ?? within(name, () => detectFormat(lines, file.path.replace(/\.gz$/i, '')));
@@ -128,8 +128,13 @@ async function punctuateFile(
   const keepsCues = subtitles && !reflow && !lines.some((line) => /<\d+:\d/.test(line));
   if (to === format && !output?.includes(TALK) && (format === 'text' || format === 'kaldi' || keepsCues)) {
     const layout = format === 'text' || format === 'kaldi' ? format : 'subtitles';
-    const pieces = withinEach(name, inPlace(source, new TextPunctuator({ model, layout, sentences })));
-    await (isFile(output) ? writeFileAtomic(output, pieces) : print(pieces));
+    const pieces = withinEach(
+      name,
+      inPlace(source, new TextPunctuator({ model, layout, sentences, separate })),
+    );
+    // While a file is being written, Ctrl-C waits for JavaScript, which may be waiting for the keyboard.
+    const typed = file.stats.isCharacterDevice();
+    await (isFile(output) ? writeFileAtomic(output, typed ? [...pieces] : pieces) : print(pieces));
     return undefined;
   }
 
@@ -145,6 +150,7 @@ async function punctuateFile(
   // A CTM has no lines or segments of its own to keep.
   let result = punctuateTranscript(given, {
     model,
+    separate,
     sentences: sentences ?? (format === 'ctm' && to !== 'ctm' && !subtitles),
   });
   const { lineLength, lines: most, duration } = options;

@@ -112,10 +112,11 @@ function addCents(words: Words, span: NumberSpan): void {
   const implied = span.value === '1' && from === span.end && cents >= 10 && !continuesQuantity(words, end);
   if (!named && !(implied && spoken)) return;
   const fraction = `.${String(cents).padStart(2, '0')}`;
+  // Cents settle "a dollar", but no other doubt.
+  span.ambiguous = !named || (span.ambiguous && span.value !== '1');
   span.value = shiftSigned(span.value + fraction, 0);
   span.written += fraction;
   span.end = named ? end + 1 : end;
-  span.ambiguous = !named;
 }
 
 /** Extends a number over the half, scale and unit that follow it. */

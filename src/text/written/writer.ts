@@ -40,6 +40,13 @@ const NEAR = 4;
 const MARK = /^[.,?!;:…。，、？！؟،।]{1,3}$/;
 const SENTENCE_END = /[.?!…。？！؟।]/;
 
+/** In English "I" is a capital, and so are letters that are spelt out, as in "u s". */
+function isInitial(tokens: readonly Token[], at: number): boolean {
+  const isLetter = (i: number): boolean => /^[b-z]$/.test(tokens[i]?.lower ?? '');
+  const { lower } = tokens[at];
+  return lower.length === 1 && isLetter(at) && (lower === 'i' || isLetter(at - 1) || isLetter(at + 1));
+}
+
 function capitalise(word: string): string {
   const capital = word[0].toUpperCase();
   // "iPhone" keeps its form, and "ß" has no capital of one letter.
@@ -139,8 +146,13 @@ export class Writer {
     const written = this.isWritten(ended);
     let [last, text] = [at, ''];
     const { lower } = tokens[at];
-    if (this.english && dropped + at >= this.spelledUntil && mayStartNumber(lower.split('-', 1)[0])) {
-      const number = this.readNumber(ended, written);
+    if (
+      this.english &&
+      !written &&
+      dropped + at >= this.spelledUntil &&
+      mayStartNumber(lower.split('-', 1)[0])
+    ) {
+      const number = this.readNumber(ended);
       if (!number) return undefined;
       if (number.text) [last, text] = [number.end - 1, number.text];
       else this.spelledUntil = dropped + number.end;
@@ -166,7 +178,7 @@ export class Writer {
     const token = this.tokens[at];
     const { core, lower, letters } = token;
     if (letters === 'none' || (letters !== 'lower' && !this.isShouted(at))) return core;
-    if (isTerm(token)) return lower.toUpperCase();
+    if (isTerm(token) || (this.english && isInitial(this.tokens, at))) return lower.toUpperCase();
     const { cased } = this.tags[at];
     // The tags ended a sentence where the text has a comma of its own, so their capital is wrong too.
     const before = this.tokens[at - 1];
@@ -177,7 +189,7 @@ export class Writer {
   }
 
   /** Where the number at the next word ends, with its digits if it is to have them. Undefined if it must wait. */
-  private readNumber(ended: boolean, written: boolean): { end: number; text?: string } | undefined {
+  private readNumber(ended: boolean): { end: number; text?: string } | undefined {
     const { tokens, tags, next: at } = this;
     const words = tokens.slice(Math.max(0, at - NEAR), at).flatMap(grammarWords);
     const start = words.length + (tokens[at].lead ? 1 : 0);
@@ -201,7 +213,7 @@ export class Writer {
       (token.letters === 'mixed' && !number.written!.includes(token.core)) ||
       (at + i < end - 1 && !!token.endsLine) ||
       // A sentence that ends inside the number is a second reading of it: "in twenty twenty. One of them".
-      (at + i < end - 1 && !written && SENTENCE_END.test(tags[at + i].mark));
+      (at + i < end - 1 && SENTENCE_END.test(tags[at + i].mark));
     return splitsWord || tokens.slice(at, end).some(isDoubtful) ? { end } : { end, text: number.written };
   }
 }
@@ -212,7 +224,7 @@ export class Writer {
  *
  * - every word is in the result, in order, and only its case, the mark after it and the writing of numbers change;
  * - URLs, addresses, codes, figures and tags such as `<unk>` keep their bytes, though a mark may follow them;
- * - a word keeps its own marks and capitals, and text that has both takes none from the tags;
+ * - a word keeps its own marks and capitals, and text that has both is left as it is;
  * - text all in capitals gives what it would in lower case.
  *
  * Make the tags from `spokenForm(word)`, so that they too are the same in either case.
