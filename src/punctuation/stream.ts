@@ -22,7 +22,14 @@ export interface PunctuatedWord extends Word, WrittenWord {}
 let builtIn: Tagger | undefined;
 
 function merge(written: WrittenWord, covered: Word[], offset: number): PunctuatedWord {
-  const word = { ...covered[0], ...written, from: written.from + offset, to: written.to + offset };
+  const { text, from, to, endsSentence } = written;
+  // A literal that spreads the word is several times as slow.
+  const word: PunctuatedWord = Object.assign({}, covered[0], {
+    text,
+    from: from + offset,
+    to: to + offset,
+    endsSentence,
+  });
   for (const { end, confidence } of covered.slice(1)) {
     if (end !== undefined) word.end = end;
     if (confidence !== undefined) word.confidence = Math.min(confidence, word.confidence ?? 1);
