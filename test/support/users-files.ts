@@ -53,7 +53,7 @@ export function writeUsersFiles(folder) {
     'ref.txt ref.0.txt ref.1.txt calls/call.txt train.en dev.en': said,
     'hyp.txt new.txt old.txt new-asr.txt train.es dev.es': heard,
     'asr.txt': running,
-    'asr.ctm calls/call.ctm': ctm,
+    'asr.ctm call.ctm calls/call.ctm': ctm,
     'talk.srt': `1\n00:00:00,000 --> 00:05:00,000\n${running}\n`,
     'tst2012.xml': `<refset><doc docid="call">${target.map((text) => `<seg>${text}</seg>`).join('\n')}</doc></refset>`,
     'talks.tsv': 'talk\tasr\ttranscript\ncall\tasr.ctm\tref.txt\n',

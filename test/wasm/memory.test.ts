@@ -131,7 +131,9 @@ describe.runIf(process.platform === 'linux')('under ulimit -v 8000000', () => {
     write('text.txt', 'good morning\n');
     write('heard.txt', 'good evening\n');
     expect(limited('score -r /dev/fd/3 -t - 3< text.txt', 'good evening\n').stdout).toBe(
-      earshot('score -r text.txt -t heard.txt'),
+      earshot('score -r text.txt -t heard.txt')
+        .replace('text.txt', '/dev/fd/3')
+        .replace('heard.txt', 'standard input'),
     );
     expect(limited('info missing')).toMatchObject({
       status: 1,
