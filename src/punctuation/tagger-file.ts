@@ -73,6 +73,7 @@ function isSound(model: Omit<TaggerModel, 'scales' | 'codes'>): boolean {
     width > 0 &&
     width % 8 === 0 &&
     isListOf(delays, (delay) => delay === 0 || delay === 1 || delay === 2) &&
+    delayOf(shapeOf(model)) > 0 &&
     delayOf(shapeOf(model)) <= MOST_DELAY &&
     isListOf(biases, Number.isFinite) &&
     biases.length === HEADS.mark.classes + HEADS.case.classes
