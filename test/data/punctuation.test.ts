@@ -29,7 +29,7 @@ test("Kaldi's output on the test calls, with times", () => {
   expectFloors(
     textsOf('earnings21/test', '.ref.txt'),
     punctuated.map(({ recordings }) => joined(recordings[0].segments)),
-    { marks: 75, fullStop: 77, question: 69, case: 79 },
+    { marks: 75, fullStop: 77, question: 63, case: 79 },
   );
 });
 

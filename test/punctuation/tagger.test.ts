@@ -15,7 +15,7 @@ describe('the English tagger', () => {
   const english = englishTagger();
 
   test('punctuates plain speech, and is under 3 MB', () => {
-    const text = "I'm pleased with our EBITDA in Europe.";
+    const text = "I'm pleased with our EBITDA in Europe. What do you think?";
     expect(tagged(english, bareWords(text))).toBe(text);
     expect(english.language).toBe('en');
     expect(english.toBytes().length).toBeLessThan(3e6);
