@@ -74,6 +74,8 @@ export class Tagger {
   }
 }
 
+const LONGEST_ACRONYM = 4;
+
 /** What a tagger's streams share. */
 interface Parts {
   /** Absent once the tagger is freed. */
@@ -148,9 +150,12 @@ class Stream implements TagStream {
 
   private tag(word: string, scores: number, isLast: boolean): Tag {
     const mark = MARKS[this.best(scores, HEADS.mark, isLast ? MARKS.indexOf('.') : 0)];
-    const kind = this.best(scores, HEADS.case, 0);
+    const { rows, forms } = this.parts;
+    // A long word that the model has never seen is far more often a name or a term than an acronym.
+    const mayBeSpecial = word.length <= LONGEST_ACRONYM || rows.has(word) || forms.has(word);
+    const kind = this.best(scores, mayBeSpecial ? HEADS.case : { ...HEADS.case, classes: SPECIAL }, 0);
     let cased = word;
-    if (kind === SPECIAL) cased = this.parts.forms.get(word) ?? upperCase(word);
+    if (kind === SPECIAL) cased = forms.get(word) ?? upperCase(word);
     if (cased === word && (kind === CAPITALIZED || this.startsSentence)) cased = capitalize(word);
     this.startsSentence = endsSentence(mark);
     return { mark, cased };
