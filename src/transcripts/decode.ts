@@ -21,29 +21,46 @@ export function decodeLattice(lattice: Lattice, options: DecodeOptions): string 
   ).text;
 }
 
-/** Gives each lattice its text. Other pieces pass through. */
-export function* decodePieces(pieces: Iterable<Piece>, options: DecodeOptions = {}): Generator<Piece, void> {
+function* withTexts(
+  pieces: Iterable<Piece>,
+  textsOf: (lattice: Lattice) => Pick<Piece, 'text' | 'alternatives'>,
+  wants?: DecodeOptions['wants'],
+): Generator<Piece, void> {
   let number = 0;
   for (const piece of pieces) {
     const { lattice, id } = piece;
     number++;
-    if (!lattice || options.wants?.(number - 1) === false) yield piece;
-    else {
-      yield within(`lattice ${number}`, () => ({
-        id,
-        text: decodeLattice(lattice, options),
-        alternatives: options.nbest ? nBest(lattice, options.nbest).map(({ text }) => text) : undefined,
-      }));
-    }
+    if (!lattice || wants?.(number - 1) === false) yield piece;
+    else yield within(`lattice ${number}`, () => ({ id, ...textsOf(lattice) }));
   }
+}
+
+function eachRecording(transcript: Transcript, decode: (pieces: Piece[]) => Iterable<Piece>): Transcript {
+  const recordings = transcript.recordings.map((recording) =>
+    recording.segments.some(({ lattice }) => lattice)
+      ? { ...recording, segments: [...decode(recording.segments)] }
+      : recording,
+  );
+  return { ...transcript, recordings };
+}
+
+/** Gives each lattice its text. Other pieces pass through. */
+export function decodePieces(pieces: Iterable<Piece>, options: DecodeOptions = {}): Generator<Piece, void> {
+  const textsOf = (lattice: Lattice): Pick<Piece, 'text' | 'alternatives'> => ({
+    text: decodeLattice(lattice, options),
+    alternatives: options.nbest ? nBest(lattice, options.nbest).map(({ text }) => text) : undefined,
+  });
+  return withTexts(pieces, textsOf, options.wants);
 }
 
 /** The same for a whole transcript. */
 export function decodeTranscript(transcript: Transcript, options: DecodeOptions = {}): Transcript {
-  const recordings = transcript.recordings.map((recording) =>
-    recording.segments.some(({ lattice }) => lattice)
-      ? { ...recording, segments: [...decodePieces(recording.segments, options)] }
-      : recording,
+  return eachRecording(transcript, (pieces) => decodePieces(pieces, options));
+}
+
+/** `decodeTranscript` by best paths alone, which keeps confusion networks out of a bundle that has no use for them. */
+export function withBestPaths(transcript: Transcript): Transcript {
+  return eachRecording(transcript, (pieces) =>
+    withTexts(pieces, (lattice) => ({ text: nBest(lattice, 1)[0].text })),
   );
-  return { ...transcript, recordings };
 }

@@ -6,7 +6,7 @@ import type { Piece, Progress, Transcript, TranscriptSegment } from '../core/typ
 import { type Unit, isUnspaced } from '../text/words.js';
 import { chooseBranches, refuseAlternations, withAlternations } from './alternations.js';
 import { type Resegmented, cutLines } from './cut-lines.js';
-import { decodeTranscript } from './decode.js';
+import { withBestPaths } from './decode.js';
 import { piecesByDocument, referenceDocuments } from './documents.js';
 import { groupBy } from './group-by.js';
 import { settleIds } from './ids.js';
@@ -319,8 +319,8 @@ export function pairTranscripts(
     throw invalidOption(`${option('resegment')} must be true, false or 'auto', not ${quote(resegment)}`);
   if (!Array.isArray(references) || references.length === 0)
     throw new EarshotError('the references are missing; pass an array with a Transcript, or lines, for each');
-  const given = references.map((input) => decodeTranscript(toTranscript(input, 'reference')));
-  const raw = decodeTranscript(toTranscript(hypothesis, 'hypothesis'));
+  const given = references.map((input) => withBestPaths(toTranscript(input, 'reference')));
+  const raw = withBestPaths(toTranscript(hypothesis, 'hypothesis'));
   const settled = given.map((own, i) =>
     settleIds(own, i > 0 && raw.format !== 'kaldi' ? given[0] : raw, 'refFormat'),
   );
