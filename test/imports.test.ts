@@ -17,8 +17,9 @@ const BELOW = {
   punctuation: ['formats'],
   lm: ['formats'],
   translation: ['lm'],
+  ctc: ['lm'],
   plots: ['core'],
-  parallel: ['translation', 'classify'],
+  parallel: ['translation', 'ctc', 'classify'],
   node: ['parallel', 'plots', 'punctuation'],
   cli: ['node'],
 };
