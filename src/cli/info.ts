@@ -1,7 +1,14 @@
 import type { Command } from 'commander';
 import { formatCount } from '../core/errors.js';
 import { formatBytes } from '../core/memory.js';
-import { type InfoJobOptions, type ModelInfo, type TranslatorInfo, info } from '../node/jobs/info.js';
+import {
+  type InfoJobOptions,
+  type LanguageModelInfo,
+  type ModelInfo,
+  type PunctuatorInfo,
+  type TranslatorInfo,
+  info,
+} from '../node/jobs/info.js';
 import { isExact } from '../search/modes.js';
 import { type Flags, addReadingFlags, examples, jsonOption, kOption } from './options.js';
 import { formatContext, formatTable, percent, print, printJson, printRead } from './print.js';
@@ -71,10 +78,30 @@ function formatTranslator(model: TranslatorInfo): string {
   return formatTable(facts, 2);
 }
 
+function formatPunctuator({ language, vocabulary, parameters, layers }: PunctuatorInfo): string {
+  const facts = [
+    ['Task', 'punctuation'],
+    ['Language', language ?? 'not English'],
+    ['Vocabulary', `${formatCount(vocabulary)} words`],
+    ['Network', `${formatCount(parameters)} weights, ${layers} layers`],
+  ];
+  return formatTable(facts, 2);
+}
+
+function formatLanguageModel({ order, ngrams }: LanguageModelInfo): string {
+  const facts = [
+    ['Task', `language model of order ${order}`],
+    ['N-grams', ngrams.map(formatCount).join(' + ')],
+  ];
+  return formatTable(facts, 2);
+}
+
 async function run(path: string, { json, ...options }: Flags<InfoJobOptions>): Promise<void> {
   const model = await info(path, options);
   if (json) return printJson(model);
-  if ('ngrams' in model) return print(formatTranslator(model));
+  if (model.kind === 'translator') return print(formatTranslator(model));
+  if (model.kind === 'punctuator') return print(formatPunctuator(model));
+  if (model.kind === 'language model') return print(formatLanguageModel(model));
   print(formatDescription(model));
   if (!model.costs) return;
   const rows = Object.entries(model.costs).map(([mode, cost]) => [
@@ -88,7 +115,7 @@ async function run(path: string, { json, ...options }: Flags<InfoJobOptions>): P
 
 export function define(program: Command): void {
   addReadingFlags(program.command('info'), true)
-    .description('check a model, and show its size, settings and buckets')
+    .description('check a model of any kind, and show its size and settings')
     .argument('<model>')
     .option('--queries <file>', 'also count the rows that each mode scans for these queries')
     .addOption(kOption('neighbours for each of those queries; 20 by default'))

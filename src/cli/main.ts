@@ -29,6 +29,7 @@ const COMMANDS = new Map<string, () => Promise<{ define(program: Command): void 
   ['lattice', () => import('./lattice.js')],
   ['punctuate', () => import('./punctuate.js')],
   ['punctuator', () => import('./punctuator.js')],
+  ['lm', () => import('./lm.js')],
   ['train', () => import('./train.js')],
   ['translate', () => import('./translate.js')],
   ['merge', () => import('./merge.js')],

@@ -15,6 +15,17 @@ const END = 'end';
 /** Sections are checksummed and written in pieces, each while it is in the cache. */
 const PIECE = 2 ** 22;
 
+/** Each kind of model, by the section that marks it. That is the first, but a classifier's follows its index. */
+const MODEL_KINDS = {
+  index: 'an index of posteriors',
+  classifier: 'a classifier of posteriors',
+  translation: 'a translation model',
+  punctuator: 'a punctuator',
+  languageModel: 'a language model',
+};
+
+export type ModelKind = keyof typeof MODEL_KINDS;
+
 export type Section = [name: string, payload: ArrayBufferView];
 
 function encode(text: string): Uint8Array {
@@ -67,14 +78,12 @@ export class ModelReader {
   private readonly reader: ByteReader;
 
   constructor(
-    input: Bytes,
+    input: Bytes | ByteReader,
     private readonly checksum: Checksum = crc32,
   ) {
-    this.reader = new ByteReader(input);
+    this.reader = input instanceof ByteReader ? input : new ByteReader(input);
     if (latin1(this.reader.takeUpTo(MODEL_MAGIC.length)) !== MODEL_MAGIC) {
-      throw new EarshotError(
-        'this is not an earshot model; build one with `earshot index` or `earshot train`',
-      );
+      throw new EarshotError('this is not an earshot model; give a model file that earshot wrote');
     }
     const version = viewOf(this.reader.take(4)).getUint32(0, true);
     if (version === 0) throw damagedModel('its version is 0');
@@ -98,6 +107,18 @@ export class ModelReader {
     this.next = latin1(header.subarray(0, NAME_BYTES)).replaceAll('\0', '');
     this.size = Number(viewOf(header).getBigUint64(NAME_BYTES, true));
     this.reader.expect(this.size);
+  }
+
+  /** Refuses a file whose first section marks another kind of model than `wanted`, and says which. */
+  expectKind(wanted: ModelKind, name = MODEL_KINDS[wanted]): void {
+    if (this.next === wanted || !Object.hasOwn(MODEL_KINDS, this.next)) return;
+    let found = this.next as ModelKind;
+    while (found === 'index' && this.next !== END) {
+      this.reader.skip(this.size + 4);
+      this.readHeader();
+      if (this.next === 'classifier') found = 'classifier';
+    }
+    throw new EarshotError(`it is ${MODEL_KINDS[found]}; give ${name}`);
   }
 
   /** Throws at once if fewer than `bytes` are left. */

@@ -1,6 +1,7 @@
 // Integers in few bytes: zigzag, then seven bits a byte, lowest first, with the top bit set while more follow.
 
-import { damagedModel } from './model-file.js';
+import { allocateArray } from './memory.js';
+import { type ModelReader, damagedModel } from './model-file.js';
 
 /** With `deltas`, each is stored less the one before. */
 export function packIntegers(values: ArrayLike<number>, deltas = false): Uint8Array {
@@ -16,7 +17,7 @@ export function packIntegers(values: ArrayLike<number>, deltas = false): Uint8Ar
 }
 
 /** Fills `values`. Each is multiplied by `unit`. */
-export function unpackIntegers<T extends Int32Array | Float32Array>(
+function unpackIntegers<T extends Int32Array | Float32Array>(
   bytes: Uint8Array,
   values: T,
   { deltas = false, unit = 1 } = {},
@@ -31,4 +32,26 @@ export function unpackIntegers<T extends Int32Array | Float32Array>(
   }
   if (at !== bytes.length) throw damagedModel('a list has the wrong length');
   return values;
+}
+
+/** Logarithms as the whole numbers of `unit` that a file keeps. */
+export function inUnits(values: Float32Array, unit: number): Float32Array {
+  return values.map((value) => Math.round(value / unit));
+}
+
+/** Reads the next sections of a model as packed lists, into arrays that `room` makes. */
+export class PackedLists {
+  constructor(
+    private readonly reader: ModelReader,
+    private readonly room = (count: number): Int32Array => allocateArray(Int32Array, count, 'the model'),
+  ) {}
+
+  integers(name: string, count: number, deltas = false): Int32Array {
+    return unpackIntegers(this.reader.bytes(name), this.room(count), { deltas });
+  }
+
+  logarithms(name: string, count: number, unit: number): Float32Array {
+    const { buffer, byteOffset } = this.room(count);
+    return unpackIntegers(this.reader.bytes(name), new Float32Array(buffer, byteOffset, count), { unit });
+  }
 }

@@ -6,7 +6,7 @@ import { EarshotError, freedError } from '../core/errors.js';
 import { type OptionTypes, checkInteger, checkOptions } from '../core/options.js';
 import { type ArpaEntry, MOST_ORDER, readArpa, writeArpa } from '../formats/models/arpa.js';
 import type { Bytes } from '../core/byte-reader.js';
-import { damagedModel } from '../core/model-file.js';
+import { ModelReader, damagedModel, modelToBytes } from '../core/model-file.js';
 import { inPieces } from '../formats/results/tables.js';
 import type { Ref } from '../wasm/struct.js';
 import {
@@ -15,6 +15,7 @@ import {
   UNKNOWN,
   translationModule,
 } from '../wasm/translation.js';
+import { readLanguageModel, sectionsOf } from './ngram-file.js';
 import { type Ngrams, collectNgrams, putNgrams } from './ngrams.js';
 import { SPECIAL_WORDS, type Tokenised, Vocabulary, encode, putLines, tokensOf } from './sequences.js';
 import { depthsOf, pathTo, takeTrie } from './trie.js';
@@ -80,6 +81,16 @@ export class LanguageModel {
       );
       return new LanguageModel({ ...trie, words: text.words, probabilities, backoffs });
     });
+  }
+
+  /** Opens a model file. */
+  static fromBytes(bytes: Bytes): LanguageModel {
+    return new LanguageModel(readLanguageModel(new ModelReader(bytes)));
+  }
+
+  /** A model file, which keeps log-probabilities to within 0.0005. */
+  toBytes(): Uint8Array {
+    return modelToBytes(sectionsOf(this.ngrams));
   }
 
   static fromArpa(bytes: Bytes): LanguageModel {

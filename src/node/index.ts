@@ -1,4 +1,5 @@
 export { loadClassifier, loadIndex, loadModel, saveModel } from './models.js';
+export { loadLanguageModel } from './language-model.js';
 export { writeFileAtomic } from './output.js';
 export { type LoadOptions, loadLabels, loadMatrix } from './posteriors.js';
 export { loadSegments } from './segments.js';
@@ -28,8 +29,16 @@ export {
   remove,
   tune,
 } from './jobs/exemplars.js';
-export { type InfoJobOptions, type ModelInfo, type TranslatorInfo, info } from './jobs/info.js';
+export {
+  type InfoJobOptions,
+  type LanguageModelInfo,
+  type ModelInfo,
+  type PunctuatorInfo,
+  type TranslatorInfo,
+  info,
+} from './jobs/info.js';
 export { type LatticeJobOptions, lattice } from './jobs/lattice.js';
+export { type LmJobOptions, type LmReport, lm } from './jobs/lm.js';
 export { type Merged, merge } from './jobs/merge.js';
 export { type ParseJobOptions, type ParseReport, parse } from './jobs/parse.js';
 export { type PlotJobOptions, plot } from './jobs/plot.js';

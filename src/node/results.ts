@@ -13,6 +13,10 @@ export function extensionOf(path = ''): string {
   return extname(path).toLowerCase();
 }
 
+export function isArpaName(path: string): boolean {
+  return /\.arpa(\.gz)?$/i.test(path);
+}
+
 /** The ending that sets a result's format. Any other name gets TSV. */
 export function formatOf(path?: string): string {
   return /^\.(npy|npz|csv|ctm|textgrid)$/.test(extensionOf(path)) ? extensionOf(path) : '.tsv';

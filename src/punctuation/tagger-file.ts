@@ -82,7 +82,7 @@ function isSound(model: Omit<TaggerModel, 'scales' | 'codes'>): boolean {
 
 export function readTagger(bytes: Bytes): TaggerModel {
   const reader = new ModelReader(bytes);
-  if (reader.next !== TAGGER_SECTION) throw new EarshotError('this model is not a punctuator');
+  reader.expectKind(TAGGER_SECTION);
   const { version, ...settings } = { ...reader.json<TaggerSettings & { version: number }>(TAGGER_SECTION) };
   if (version > VERSION) {
     throw new EarshotError(

@@ -73,8 +73,7 @@ function storedBytes(shapes: PartRange[], space: Space): number {
 }
 
 function readDescription(reader: ModelReader): { description: Description; shapes: PartRange[] } {
-  if (reader.next === 'translation')
-    throw new EarshotError('it is a translation model; give an index or a classifier of posteriors');
+  reader.expectKind('index', 'an index or a classifier of posteriors');
   const { parts: shapes, ...stored } = reader.json<Description & { parts: PartRange[] }>('index') ?? {};
   // Version 1 had neither a metric nor context.
   const description = { ...stored, metric: stored.metric ?? 'cosine' };

@@ -12,6 +12,7 @@ export type { Edit } from './edits.js';
 export type { Rewritten, Translatable, Translated } from './passages.js';
 export type { Combination } from './estimate.js';
 export type { ExtractionOptions } from './extraction.js';
+export { type SentenceOptions, spokenSentences } from '../lm/sentences.js';
 export { LanguageModel, type LanguageModelOptions, type Perplexity } from '../lm/language-model.js';
 export { type MertInput, type MertOptions, type MertResult, mert } from './mert.js';
 export type { TranslatorSettings } from './model.js';

@@ -1,17 +1,17 @@
 // A translation model and its file. docs/formats.md lists the sections.
 
-import { EarshotError } from '../core/errors.js';
 import { type ModelReader, type Section, damagedModel, jsonSection } from '../core/model-file.js';
-import { packIntegers, unpackIntegers } from '../core/packed-integers.js';
+import { PackedLists, inUnits, packIntegers } from '../core/packed-integers.js';
 import type { TranslationWorkspace } from '../wasm/translation.js';
 import type { Casing } from './casing.js';
 import { type SearchSettings, checkSearch } from './decoder.js';
 import { LanguageModel } from '../lm/language-model.js';
+import { NGRAM_UNIT, isWordList, ngramSections, readNgrams } from '../lm/ngram-file.js';
 import { PhraseTable } from './phrase-table.js';
 import { type Features, toVector } from './weights.js';
 
-/** Logarithms are stored as whole numbers of these. */
-const [NGRAM_UNIT, FEATURE_UNIT] = [1 / 1024, 1 / 32];
+/** The logarithms of phrase pairs are stored as whole numbers of these. */
+const FEATURE_UNIT = 1 / 32;
 
 export interface TranslatorSettings extends Required<SearchSettings> {
   weights: Features;
@@ -32,10 +32,6 @@ export interface Model {
 
 interface Description extends TranslatorSettings {
   sizes: Record<'ngrams' | 'phrases' | 'pairs' | 'targets' | 'width', number>;
-}
-
-function inUnits(values: Float32Array, unit: number): Float32Array {
-  return values.map((value) => Math.round(value / unit));
 }
 
 /** Copies with the logarithms that a file would keep, so that a model translates the same once it is saved. */
@@ -68,10 +64,7 @@ export function sectionsOf({ table, languageModel, settings }: Model): Section[]
   return [
     jsonSection('translation', { ...settings, threshold: Math.min(settings.threshold, 1e30), sizes }),
     jsonSection('words', [ngrams.words, pairs.sourceWords, pairs.targetWords]),
-    ['ngramParents', packIntegers(ngrams.parents, true)],
-    ['ngramWords', packIntegers(ngrams.lasts)],
-    ['probabilities', packIntegers(inUnits(ngrams.probabilities, NGRAM_UNIT))],
-    ['backoffs', packIntegers(inUnits(ngrams.backoffs, NGRAM_UNIT))],
+    ...ngramSections(ngrams),
     ['phraseParents', packIntegers(pairs.parents, true)],
     ['phraseWords', packIntegers(pairs.lasts)],
     ['firstPairs', packIntegers(pairs.firstPairs, true)],
@@ -81,18 +74,13 @@ export function sectionsOf({ table, languageModel, settings }: Model): Section[]
   ];
 }
 
-function isWordList(words: unknown): boolean {
-  return Array.isArray(words) && words.every((word) => typeof word === 'string' && word);
-}
-
 /** A decoder's tables take at most this many times the model's arrays, and this many bytes more. */
 const [DECODER_GROWTH, DECODER_EXTRA] = [3, 2 ** 22];
 
 /** With a `workspace`, the arrays lie in it, and are good only for making one decoder there. */
 export function readModel(reader: ModelReader, workspace?: TranslationWorkspace): Model {
   let values = 0;
-  if (reader.next === 'index')
-    throw new EarshotError('it is a model of posteriors; give one from `earshot train`');
+  reader.expectKind('translation');
   const { sizes, ...settings } = reader.json<Description>('translation') ?? {};
   const vocabularies = reader.json<string[][]>('words');
   try {
@@ -117,30 +105,19 @@ export function readModel(reader: ModelReader, workspace?: TranslationWorkspace)
   workspace?.reserve(DECODER_GROWTH * 4 * values + DECODER_EXTRA + vocabularies[0].length);
   const room = (count: number): Int32Array =>
     workspace?.integers(workspace.allocate(4 * count), count) ?? new Int32Array(count);
-  const integers = (name: string, count: number, deltas = false): Int32Array =>
-    unpackIntegers(reader.bytes(name), room(count), { deltas });
-  const logarithms = (name: string, count: number, unit: number): Float32Array => {
-    const { buffer, byteOffset } = room(count);
-    return unpackIntegers(reader.bytes(name), new Float32Array(buffer, byteOffset, count), { unit });
-  };
-  const languageModel = new LanguageModel({
-    words,
-    parents: integers('ngramParents', sizes.ngrams, true),
-    lasts: integers('ngramWords', sizes.ngrams),
-    probabilities: logarithms('probabilities', sizes.ngrams, NGRAM_UNIT),
-    backoffs: logarithms('backoffs', sizes.ngrams, NGRAM_UNIT),
-  });
+  const lists = new PackedLists(reader, room);
+  const languageModel = new LanguageModel(readNgrams(lists, words, sizes.ngrams));
   const table = new PhraseTable({
     sourceWords,
     targetWords,
-    parents: integers('phraseParents', sizes.phrases, true),
-    lasts: integers('phraseWords', sizes.phrases),
-    firstPairs: integers('firstPairs', sizes.phrases + 1, true),
+    parents: lists.integers('phraseParents', sizes.phrases, true),
+    lasts: lists.integers('phraseWords', sizes.phrases),
+    firstPairs: lists.integers('firstPairs', sizes.phrases + 1, true),
     targets: {
-      starts: integers('targetStarts', sizes.pairs + 1, true),
-      ids: integers('targets', sizes.targets),
+      starts: lists.integers('targetStarts', sizes.pairs + 1, true),
+      ids: lists.integers('targets', sizes.targets),
     },
-    features: logarithms('features', sizes.pairs * sizes.width, FEATURE_UNIT),
+    features: lists.logarithms('features', sizes.pairs * sizes.width, FEATURE_UNIT),
     width: sizes.width,
   });
   reader.finish();

@@ -124,7 +124,11 @@ describe('the model file', () => {
     ['damaged', stored.map((byte, i) => (i === 9000 ? ~byte : byte)), /damaged/],
     ['impossible', writeTagger({ ...readTagger(stored), delays: [9] }), /settings are impossible/],
     ['newer', modelToBytes([jsonSection('punctuator', { version: 2 })]), /upgrade earshot/],
-    ['of another kind', fixture('classifier-v3.earshot'), /not a punctuator/],
+    [
+      'of another kind',
+      fixture('classifier-v3.earshot'),
+      /it is a classifier of posteriors; give a punctuator/,
+    ],
   ])('is refused if it is %s', (_, bytes, message) => {
     expect(() => Tagger.fromBytes(bytes)).toThrow(message);
   });

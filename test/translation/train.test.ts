@@ -155,6 +155,6 @@ test('wrong input is named', () => {
   expect(() => train({ source: ['a '.repeat(300)], target: ['b '.repeat(300)] })).toThrow(
     /no words could be aligned; give a sentence a line/,
   );
-  expect(() => Translator.fromBytes(fixture('classifier-v1.earshot'))).toThrow(/model of posteriors/);
+  expect(() => Translator.fromBytes(fixture('classifier-v1.earshot'))).toThrow(/classifier of posteriors/);
   expect(() => PosteriorIndex.fromBytes(stored)).toThrow(/a translation model/);
 });

@@ -1,7 +1,7 @@
 // The ARPA format of back-off language models.
 
 import { EarshotError, formatCount, quote } from '../../core/errors.js';
-import type { Bytes } from '../../core/byte-reader.js';
+import type { ByteReader, Bytes } from '../../core/byte-reader.js';
 import { readLines } from '../lines.js';
 import { formatFloat, parseNumber } from '../numbers.js';
 import { lineError } from '../table.js';
@@ -33,7 +33,7 @@ function parseEntry(text: string, order: number, line: number): ArpaEntry {
 }
 
 /** Each n-gram with the number of its line, lower orders first. */
-export function* readArpa(input: Bytes): Generator<[ArpaEntry, number], void> {
+export function* readArpa(input: Bytes | ByteReader): Generator<[ArpaEntry, number], void> {
   let counts: number[] | undefined;
   let [line, order, seen] = [0, 0, 0];
   for (const whole of readLines(input)) {
