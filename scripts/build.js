@@ -31,9 +31,12 @@ const common = {
   minifySyntax: true,
   // linkedom looks for the optional canvas package, which SVG does not need; it gets its own stand-in.
   alias: { fflate: 'fflate/browser', canvas: './node_modules/linkedom/commonjs/canvas-shim.cjs' },
-  // A library is either installed, as a dependency, or bundled, as a devDependency. DruidJS is LGPL, and must stay
-  // replaceable.
-  external: ['node:*', '#plot-libraries', ...Object.keys(manifest.dependencies)],
+  // A library is either installed, as a dependency, or bundled, as a devDependency. DruidJS and parts of the audio
+  // decoders are LGPL, and must stay replaceable.
+  external: [
+    'node:*',
+    ...Object.keys({ ...manifest.imports, ...manifest.dependencies, ...manifest.peerDependencies }),
+  ],
   banner: { js: DISPOSE },
 };
 
@@ -93,6 +96,15 @@ rmSync('dist', { recursive: true, force: true });
 const modules = { ...common, splitting: true, format: 'esm', outdir: 'dist' };
 const bundles = [
   await build({ ...modules, entryPoints: { 'plot-libraries': 'src/plots/libraries.ts' }, minify: true }),
+  await build({
+    ...modules,
+    entryPoints: { speex: 'src/audio/speex.ts' },
+    loader: { '.wasm': 'binary' },
+    // The library's loader is given its WebAssembly, so its ways to find that file are left out.
+    define: { process: 'undefined', 'import.meta.url': '""' },
+    alias: { module: 'data:text/javascript,' },
+    minify: true,
+  }),
   await build({
     ...modules,
     entryPoints: Object.fromEntries(

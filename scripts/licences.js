@@ -23,7 +23,7 @@ export function licencesOf(bundles) {
   }
   const notices = [COMPILER, ...folders].flatMap((folder) =>
     readdirSync(folder)
-      .filter((name) => /^(licen[cs]e|notice)/i.test(name))
+      .filter((name) => /^(licen[cs]e|copying|notice)/i.test(name))
       .map(
         (name) => `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(`${folder}/${name}`, 'utf8')}`,
       ),

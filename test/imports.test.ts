@@ -8,6 +8,7 @@ const BELOW = {
   core: [],
   wasm: ['core'],
   frames: ['wasm'],
+  audio: ['frames'],
   search: ['frames'],
   classify: ['search'],
   text: ['wasm'],
@@ -20,7 +21,7 @@ const BELOW = {
   ctc: ['lm'],
   plots: ['core'],
   parallel: ['translation', 'ctc', 'classify'],
-  node: ['parallel', 'plots', 'punctuation'],
+  node: ['audio', 'parallel', 'plots', 'punctuation'],
   cli: ['node'],
 };
 const reaches = (from, to) => from === to || BELOW[from].some((next) => reaches(next, to));

@@ -1,5 +1,12 @@
 export { loadClassifier, loadIndex, loadModel, saveModel } from './models.js';
 export { loadLanguageModel } from './language-model.js';
+export {
+  type LoadAcousticModelOptions,
+  type StreamAudioOptions,
+  isAudioFile,
+  loadAcousticModel,
+  streamAudio,
+} from './audio.js';
 export { writeFileAtomic } from './output.js';
 export { type LoadOptions, loadLabels, loadMatrix } from './posteriors.js';
 export { loadSegments } from './segments.js';
