@@ -94,6 +94,8 @@ export interface Word extends TimedText {
   channel?: string;
   /** In sclite's notation, where there is a choice of words: `{ a / b / @ }`. `text` then has the first branches. */
   alternation?: string;
+  /** From forced alignment, if asked for: the word's letters, or the model's pieces of it. */
+  letters?: Word[];
 }
 
 /** A line, an utterance or a cue. Its `text` holds only what was said: no markup, speaker label or id. */
