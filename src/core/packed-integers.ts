@@ -36,7 +36,9 @@ function unpackIntegers<T extends Int32Array | Float32Array>(
 
 /** Logarithms as the whole numbers of `unit` that a file keeps. */
 export function inUnits(values: Float32Array, unit: number): Float32Array {
-  return values.map((value) => Math.round(value / unit));
+  const units = new Float32Array(values.length);
+  for (let i = 0; i < values.length; i++) units[i] = Math.round(values[i] / unit);
+  return units;
 }
 
 /** Reads the next sections of a model as packed lists, into arrays that `room` makes. */

@@ -37,7 +37,7 @@ export const LANGUAGE_MODEL_OPTIONS: OptionTypes<LanguageModelOptions> = { order
 
 export class LanguageModel {
   /** The number of n-grams of each order. */
-  readonly counts: number[] = [];
+  readonly counts: number[];
   private scorer?: { workspace: TranslationWorkspace; pointer: Ref<'Ngrams'>; vocabulary: Vocabulary };
   private freed = false;
 
@@ -48,14 +48,17 @@ export class LanguageModel {
   ) {
     const { words, lasts } = ngrams;
     const depths = depthsOf(ngrams, words.length, MOST_ORDER);
+    const counts = new Int32Array(MOST_ORDER);
     for (let node = 1; node < depths.length; node++) {
+      const depth = depths[node];
       const valid =
         node > words.length
-          ? depths[node] >= Math.max(2, depths[node - 1])
-          : depths[node] === 1 && lasts[node] === node - 1;
+          ? depth > 1 && depth >= depths[node - 1]
+          : depth === 1 && lasts[node] === node - 1;
       if (!valid) throw damagedModel('its n-grams are out of order');
-      this.counts[depths[node] - 1] = (this.counts[depths[node] - 1] ?? 0) + 1;
+      counts[depth - 1]++;
     }
+    this.counts = [...counts].filter((count) => count > 0);
     if (words.length < SPECIAL_WORDS.length || this.counts[0] !== words.length)
       throw damagedModel('it lacks unigrams');
   }

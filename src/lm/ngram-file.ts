@@ -3,7 +3,7 @@
 import { EarshotError } from '../core/errors.js';
 import { type ModelReader, type Section, damagedModel, jsonSection } from '../core/model-file.js';
 import { PackedLists, inUnits, packIntegers } from '../core/packed-integers.js';
-import type { Ngrams } from './ngrams.js';
+import { type Ngrams, byParent } from './ngrams.js';
 
 const VERSION = 1;
 /** Logarithms are stored as whole numbers of these. */
@@ -36,7 +36,7 @@ export function sectionsOf(ngrams: Ngrams): Section[] {
   return [
     jsonSection('languageModel', { version: VERSION, nodes: ngrams.parents.length }),
     jsonSection('words', ngrams.words),
-    ...ngramSections(ngrams),
+    ...ngramSections(byParent(ngrams)),
   ];
 }
 

@@ -1,13 +1,14 @@
 // A language model's arrays: from an ARPA file's entries, and into a workspace.
 
 import { quote } from '../core/errors.js';
+import { damagedModel } from '../core/model-file.js';
 import type { ArpaEntry } from '../formats/models/arpa.js';
 import { lineError } from '../formats/table.js';
 import { toNfc } from '../text/words.js';
 import type { Ref } from '../wasm/struct.js';
 import { MEMO_BYTES, NgramsStruct, type LmWorkspace, translationModule } from '../wasm/translation.js';
 import { SPECIAL_WORDS, Vocabulary } from './sequences.js';
-import { type Trie, depthsOf, putTrie, takeTrie } from './trie.js';
+import { type Trie, depthsOf, takeTrie } from './trie.js';
 
 /** For the unknown word of a model that has none, as in KenLM. */
 const UNKNOWN_LOG_PROBABILITY = -100;
@@ -20,18 +21,54 @@ export interface Ngrams extends Trie {
 }
 
 export function putNgrams(workspace: LmWorkspace, ngrams: Ngrams): Ref<'Ngrams'> {
-  const [trie, suffixes, states] = putTrie(workspace, ngrams);
+  const nodes = ngrams.parents.length;
   const pointer = NgramsStruct.create(workspace, {
-    trie,
+    nodes,
+    parents: workspace.put(ngrams.parents),
+    lasts: workspace.put(ngrams.lasts),
+    firsts: workspace.allocate(4 * nodes + 4),
+    slots: workspace.allocate(8 * nodes),
     vocabulary: ngrams.words.length,
     probabilities: workspace.put(ngrams.probabilities),
     backoffs: workspace.put(ngrams.backoffs),
-    suffixes,
-    states,
+    suffixes: workspace.allocate(4 * nodes),
+    states: workspace.allocate(4 * nodes),
     memo: workspace.allocate(MEMO_BYTES),
   });
-  workspace.kernels.linkNgrams(pointer);
+  if (!workspace.kernels.linkNgrams(pointer)) throw damagedModel('it lists an n-gram twice');
   return pointer;
+}
+
+/** The same model with each order's nodes in the order of their parents, which packs smaller and loads faster. */
+export function byParent({ words, parents, lasts, probabilities, backoffs }: Ngrams): Ngrams {
+  const nodes = parents.length;
+  const children = new Int32Array(nodes);
+  for (let node = 1; node < nodes; node++) children[parents[node]]++;
+  // By old number, where a node's next child goes; and by new number, each node's old one.
+  const [next, order] = [new Int32Array(nodes), new Int32Array(nodes)];
+  const sorted = {
+    words,
+    parents: new Int32Array(nodes),
+    lasts: lasts.slice(),
+    probabilities: probabilities.slice(),
+    backoffs: backoffs.slice(),
+  };
+  for (let from = 0, to = 1; from < to;) {
+    let end = to;
+    for (let place = from; place < to; place++) {
+      next[order[place]] = end;
+      for (let left = children[order[place]]; left > 0; left--) sorted.parents[end++] = place;
+    }
+    for (let node = to; node < end; node++) {
+      const place = next[parents[node]]++;
+      order[place] = node;
+      sorted.lasts[place] = lasts[node];
+      sorted.probabilities[place] = probabilities[node];
+      sorted.backoffs[place] = backoffs[node];
+    }
+    [from, to] = [to, end];
+  }
+  return sorted;
 }
 
 /** A pruned model may list an n-gram but not its start. That is added, with the probability that backing off gives. */

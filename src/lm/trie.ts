@@ -3,7 +3,6 @@
 import { damagedModel } from '../core/model-file.js';
 import type { Ref } from '../wasm/struct.js';
 import { type LmWorkspace, pairsOf } from '../wasm/translation.js';
-import type { Pointer } from '../wasm/workspace.js';
 
 export interface Trie {
   parents: Int32Array;
@@ -21,15 +20,10 @@ export function takeTrie(workspace: LmWorkspace, table: Ref<'PairTable'>): Trie 
   return trie;
 }
 
-/** Returns the kernels' table, and two arrays of a number for each node, which it is done with. */
-export function putTrie(
-  workspace: LmWorkspace,
-  { parents, lasts }: Trie,
-): [table: Ref<'PairTable'>, Pointer, Pointer] {
-  const arrays = [workspace.put(parents), workspace.put(lasts)] as const;
-  const table = workspace.kernels.loadTrie(...arrays, parents.length);
+export function putTrie(workspace: LmWorkspace, { parents, lasts }: Trie): Ref<'PairTable'> {
+  const table = workspace.kernels.loadTrie(workspace.put(parents), workspace.put(lasts), parents.length);
   if (pairsOf(workspace, table).length !== 2 * parents.length) throw damagedModel('it lists a phrase twice');
-  return [table, ...arrays];
+  return table;
 }
 
 /** Each node's number of words. Refuses a trie that the kernels could get lost in. */

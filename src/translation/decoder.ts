@@ -166,7 +166,7 @@ export class Decoder {
     });
     this.model = ModelStruct.create(workspace, {
       ngrams: putNgrams(workspace, languageModel.ngrams),
-      sources: putTrie(workspace, pairs)[0],
+      sources: putTrie(workspace, pairs),
       longest: table.longest,
       firstPairs: workspace.put(pairs.firstPairs),
       starts: workspace.put(pairs.targets.starts),
