@@ -11,7 +11,7 @@ import { licencesOf } from './licences.js';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
-const MODULES = ['forced-align', 'formats', 'punctuation', 'search', 'text', 'translation'];
+const MODULES = ['ctc', 'forced-align', 'formats', 'punctuation', 'search', 'text', 'translation'];
 const WORKERS = { worker: 'src/worker.ts' };
 
 /** The modules that workers run in another thread's memory. */

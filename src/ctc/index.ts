@@ -8,3 +8,7 @@ export {
   type Untranscribed,
   forcedAlign,
 } from './align.js';
+export { type CtcDecodeOptions, CtcDecoder, type CtcDecoderOptions } from './decoder.js';
+export type { SearchOptions as CtcSearchOptions } from './decoder-options.js';
+export { type TranscribeOptions, transcribe } from './transcribe.js';
+export { LanguageModel } from '../lm/language-model.js';

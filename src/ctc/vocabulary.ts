@@ -92,11 +92,12 @@ function findBoundaries(names: readonly string[]): Boundaries {
   return pieces.some((name) => /..|[\u0250-\u02af\p{sc=Han}]/u.test(name)) ? 'each' : 'none';
 }
 
-/** The one case that nearly all of the letters in `texts` have. */
-export function letterCaseOf(texts: readonly string[]): 'upper' | 'lower' | 'mixed' {
+/** The one case of the letters in `texts`, where `stray` as many texts may have the other. */
+export function letterCaseOf(texts: readonly string[], stray = 0.1): 'upper' | 'lower' | 'mixed' {
   const upper = texts.filter((text) => text !== text.toLowerCase()).length;
   const lower = texts.filter((text) => text !== text.toUpperCase()).length;
-  return lower * 10 < upper ? 'upper' : upper * 10 < lower ? 'lower' : 'mixed';
+  if (upper === lower) return 'mixed';
+  return lower <= stray * upper ? 'upper' : upper <= stray * lower ? 'lower' : 'mixed';
 }
 
 export class CtcVocabulary {

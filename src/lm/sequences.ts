@@ -3,7 +3,7 @@
 import { EarshotError, formatCount } from '../core/errors.js';
 import { checkLineArray } from '../text/references.js';
 import type { Ref } from '../wasm/struct.js';
-import { LinesStruct, type TranslationWorkspace } from '../wasm/translation.js';
+import { LinesStruct, type LmWorkspace } from '../wasm/translation.js';
 import { splitTokens } from './tokens.js';
 
 /** Every vocabulary starts with these. Tokens are escaped, so no text has them. */
@@ -84,7 +84,7 @@ export function longestLine(...texts: Sequences[]): number {
 }
 
 export function putLines(
-  workspace: TranslationWorkspace,
+  workspace: LmWorkspace,
   { ids, starts, words }: Sequences & { words?: string[] },
 ): Ref<'Lines'> {
   return LinesStruct.create(workspace, {
