@@ -7,6 +7,7 @@ import { Argument, program } from 'commander';
 import type { Table } from './measure.js';
 import { reportPage } from './report/page.js';
 import { type Results, columnsOf, formatValue, resultOf } from './report/results.js';
+import { alignment } from './suites/align.js';
 import { browser } from './suites/browser.js';
 import { commands, library, libraryInChromium } from './suites/everything.js';
 import { large } from './suites/large.js';
@@ -58,6 +59,7 @@ const LONG: Record<string, Suite> = {
   table9,
   table10,
   'million-words': millionWords,
+  align: alignment,
   large,
   untuned,
   library,

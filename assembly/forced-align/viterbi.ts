@@ -28,7 +28,7 @@ const ACROSS = 3;
 
 /**
  * `label` and `pause` are columns. Three more follow the model's: any letter (`dim`), the blank or the delimiter
- * (`dim + 1`), and anything at all (`dim + 2`).
+ * (`dim + 1`), and anything at all inside a word whose spelling is a guess (`dim + 2`).
  */
 @unmanaged
 export class Token {
@@ -50,14 +50,13 @@ export class Trellis {
   /** The text's tokens, without the one for its end. */
   count: i32;
   tokens: Token;
-  /** Nats for a frame of speech in a gap, a token passed over, and a frame of speech taken as any letter. */
+  /** Nats for a frame of speech in a gap, and for a token passed over. */
   speechCost: i32;
   skipCost: i32;
-  letterCost: i32;
   /** The first and last token of the band, for each frame and for the end. Neither ever falls. */
   lows: usize;
   highs: usize;
-  /** Room for `dim + 3` costs, and for three 64-bit sums a token. */
+  /** Room for `dim + 4` costs, of which the last is a gap's, and for three 64-bit sums a token. */
   costs: usize;
   sums: usize;
   /** Where the next frame's moves go, a byte a token: the label's in bits 0-1, the pause's in 2-3, the gap's in 4-5. */
@@ -106,16 +105,19 @@ function writeCosts(trellis: Trellis, row: usize): void {
     v128.store(costs + 4 * i, i32x4.shl(steps, 2));
   }
   const quiet = min(at(costs, trellis.blank), at(costs, trellis.delimiter));
-  // A letter of unknown sound is cheap where the model hears some letter, and as dear as a skip elsewhere.
-  store<i32>(costs + 4 * dim, NAT * (trellis.letterCost + (quiet ? 0 : trellis.skipCost)));
+  const speech = NAT * trellis.speechCost;
+  // A letter of unknown sound is cheap where the model hears some letter, and dearer than a skip elsewhere.
+  store<i32>(costs + 4 * dim, speech + (quiet ? 0 : NAT * trellis.skipCost));
   store<i32>(costs + 4 * dim, quiet, 4);
-  store<i32>(costs + 4 * dim, min(quiet, NAT * trellis.speechCost), 8);
+  // Each frame costs more inside a word than in a gap, so a number cannot swallow an untranscribed sentence.
+  store<i32>(costs + 4 * dim, min(quiet, speech) + NAT / 2, 8);
+  store<i32>(costs + 4 * dim, min(quiet, speech), 12);
 }
 
 function step(trellis: Trellis, frame: i32): void {
   const low = at(trellis.lows, frame);
   const costs = trellis.costs;
-  const gapCost = <i64>at(costs, trellis.dim + 2);
+  const gapCost = <i64>at(costs, trellis.dim + 3);
   const skip = <i64>(NAT * trellis.skipCost) + ACROSS;
   let token = changetype<Token>(changetype<usize>(trellis.tokens) + offsetof<Token>() * <usize>low);
   let sums = trellis.sums + 24 * <usize>low;

@@ -9,7 +9,7 @@ const WHOLE_CELLS = 2 ** 20;
 const SLACK = 2;
 /** A run that occurs more often than this in the text says too little. */
 const MOST_OCCURRENCES = 64;
-/** The band is narrowed until it has no more cells than this, or is this many tokens wide. A cell takes a byte. */
+/** A band of more cells than this is narrowed, though not below this many tokens. A cell takes a byte. */
 const MOST_CELLS = 2 ** 26;
 const LEAST_WIDTH = 512;
 
@@ -128,6 +128,6 @@ export function findBand(
     lows[frames] = lows[Math.max(0, frames - 1)];
     highs[frames] = tokens;
     cells += tokens - lows[frames] + 1;
-    if (cells <= MOST_CELLS || width <= LEAST_WIDTH) return { lows, highs, cells };
+    if (cells <= Math.max(MOST_CELLS, (frames * LEAST_WIDTH) / 2) || width <= LEAST_WIDTH) return { lows, highs, cells };
   }
 }

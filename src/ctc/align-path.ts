@@ -11,13 +11,12 @@ import { ANY_LETTER, type SpeltWord } from './align-spelling.js';
 import type { CtcVocabulary } from './vocabulary.js';
 
 /**
- * Costs in nats, tuned on dev data. Speech with no text, or text with no speech, is cheaper in a gap than forced.
- * The two together are dearer than a badly heard word, so that such words are still aligned.
+ * Costs in nats, tuned on dev data. Lower ones report accented speech as gaps, and higher ones miss short sentences.
  */
-const COSTS = { speechCost: 4, skipCost: 4, letterCost: 2 };
+const COSTS = { speechCost: 2, skipCost: 2 };
 /** For a gap to begin or end between two sentences or segments, and between two words inside one. */
 const BETWEEN_SENTENCES = 10;
-const BETWEEN_WORDS = 40;
+const BETWEEN_WORDS = 15;
 
 /** The labels in an anchor: about three words. */
 const RUN_OF_LETTERS = 12;
@@ -138,7 +137,7 @@ export function findPath(
       ...COSTS,
       lows: workspace.put(band.lows),
       highs: workspace.put(band.highs),
-      costs: workspace.allocate(4 * (dim + 3)),
+      costs: workspace.allocate(4 * (dim + 4)),
       sums: workspace.allocate(24 * (count + 1)),
       moves: workspace.allocate(band.cells),
     });

@@ -34,6 +34,16 @@ export interface ReadSettings {
   frameLabels?: Int32Array;
 }
 
+/** A word, or with no `word` the speech in a gap. Each letter has its first frame and its highest probability. */
+interface Span extends WordFrames {
+  word?: number;
+  letters: { text: string; first: number; peak: number }[];
+}
+
+/** The most words in a row that are taken as misheard, and the most seconds for each. */
+const MOST_MISHEARD = 3;
+const LONGEST_MISHEARD = 1.5;
+
 export function roundConfidence(confidence: number): number {
   return Math.round(1e4 * confidence) / 1e4;
 }
@@ -57,49 +67,109 @@ function greedyText(best: Int32Array, vocabulary: CtcVocabulary): string {
   return words.flatMap((labels) => vocabulary.join(labels) || []).join(' ');
 }
 
-export function readPath(
+/** The words and the speech in gaps along a path, in order of time. It also fills in the frame labels. */
+function findSpans(
   { states, best }: Path,
   range: RowRange,
   words: readonly TextWord[],
-  { rows, vocabulary, frameShift, letters, frameLabels }: ReadSettings,
-): Reading {
+  { rows, vocabulary, frameLabels }: ReadSettings,
+): Span[] {
+  const { blank, delimiter } = vocabulary;
   const isText = vocabulary.labels.map(({ kind }) => kind === 'text');
-  // A word, or with no `word` the speech in a gap. Each letter has its first frame and its highest probability.
-  type Span = WordFrames & { word?: number; letters: { text: string; first: number; peak: number }[] };
+  const endToken = words.reduce(
+    (sum, { spelt }) => sum + spelt.labels.length,
+    delimiter === undefined ? 0 : -1,
+  );
   const spans: Span[] = [];
-  const endToken = words.reduce((sum, { spelt }) => sum + spelt.labels.length, -1);
-  let span: Span | undefined;
+  const reach = (frame: number, word?: number): Span => {
+    let span = spans.at(-1);
+    if (!span || span.word !== word) spans.push((span = { word, first: frame, last: frame, letters: [] }));
+    span.last = frame;
+    return span;
+  };
   let [word, firstToken, lastToken] = [0, 0, -1];
   for (let frame = 0; frame < states.length; frame++) {
+    const row = range.start + frame;
     const token = states[frame] >> 2;
     const state = states[frame] & 3;
-    let label = state === AT_GAP ? best[frame] : vocabulary.blank;
-    if (state === AT_GAP && isText[label]) {
-      if (!span || span.word !== undefined) spans.push((span = { first: frame, last: frame, letters: [] }));
-      span.last = frame;
-    } else if (state === AT_LABEL) {
+    let label = blank;
+    if (state === AT_LABEL) {
       while (token >= firstToken + words[word].spelt.labels.length)
         firstToken += words[word++].spelt.labels.length;
       const { spelt } = words[word];
-      label = spelt.labels[token - firstToken];
-      const known = label !== ANY_LETTER;
-      if (!known) label = best[frame];
-      if (!known || isText[label]) {
-        if (span?.word !== word) spans.push((span = { word, first: frame, last: frame, letters: [] }));
-        span!.last = frame;
+      const own = spelt.labels[token - firstToken];
+      label = own === ANY_LETTER ? best[frame] : own;
+      if (own === ANY_LETTER || isText[own]) {
+        const { letters } = reach(frame, word);
         if (token !== lastToken)
-          span!.letters.push({ text: spelt.letters[token - firstToken], first: frame, peak: 0 });
+          letters.push({ text: spelt.letters[token - firstToken], first: frame, peak: 0 });
         lastToken = token;
-        const letter = span!.letters.at(-1)!;
-        if (known) letter.peak = Math.max(letter.peak, probabilityOf(rows, range.start + frame, label));
+        const letter = letters.at(-1)!;
+        if (own !== ANY_LETTER) letter.peak = Math.max(letter.peak, probabilityOf(rows, row, own));
       }
-    } else if (best[frame] === vocabulary.delimiter && (token === 0 || token === endToken)) {
-      // The pauses at the two ends may hold a delimiter.
+    } else if (state === AT_GAP) {
       label = best[frame];
+      if (isText[label]) reach(frame);
+    } else if (token === 0 || token >= endToken) {
+      // The pauses at the two ends may hold a delimiter.
+      const at = row * rows.dim;
+      if (delimiter !== undefined && rows.data[at + delimiter] > rows.data[at + blank]) label = delimiter;
+    } else if (words[word].spelt.guessed && token < firstToken + words[word].spelt.labels.length) {
+      label = best[frame];
+      if (isText[label] && spans.at(-1)?.word === word) reach(frame, word);
     }
-    if (frameLabels) frameLabels[range.start + frame] = label;
+    if (frameLabels) frameLabels[row] = label;
   }
+  return spans;
+}
 
+/**
+ * Where a gap holds both a few words of a sentence and a little speech, those words were said in some other way, as a
+ * name or an abbreviation may be. They share that speech evenly by letter.
+ */
+function placeMisheard(spans: readonly Span[], words: readonly TextWord[], frameShift: number): Span[] {
+  return spans.flatMap((span, i) => {
+    if (span.word !== undefined) return span;
+    const [from, to] = [(spans[i - 1]?.word ?? -1) + 1, spans[i + 1]?.word ?? words.length];
+    const passed = words.slice(from, to).flatMap(({ spelt, startsSentence }, at) => {
+      const letters = spelt.letters.filter(Boolean);
+      return letters.length > 0 ? { word: from + at, letters, startsSentence } : [];
+    });
+    const frames = span.last - span.first + 1;
+    const count = passed.reduce((sum, { letters }) => sum + letters.length, 0);
+    if (
+      passed.length > MOST_MISHEARD ||
+      frames < passed.length ||
+      frames * frameShift > passed.length * LONGEST_MISHEARD
+    )
+      return span;
+    if (passed[0].startsSentence && (words[to]?.startsSentence ?? true)) return span;
+    let used = 0;
+    // Each word keeps a frame of its own, and the others go by letter.
+    const frameAt = (at: number): number =>
+      span.first + at + Math.floor((used * (frames - passed.length)) / count);
+    return passed.map(({ word, letters }, at) => ({
+      word,
+      first: frameAt(at),
+      letters: letters.map((text) => {
+        const first = frameAt(at);
+        used++;
+        return { text, first, peak: 0 };
+      }),
+      last: frameAt(at),
+    }));
+  });
+}
+
+export function readPath(
+  path: Path,
+  range: RowRange,
+  words: readonly TextWord[],
+  settings: ReadSettings,
+): Reading {
+  const { states, best } = path;
+  const { vocabulary, frameShift, letters } = settings;
+  const spans = placeMisheard(findSpans(path, range, words, settings), words, frameShift);
   const reading: Reading = { words: Array.from(words, () => undefined), untranscribed: [] };
   for (const [i, { start, end }] of wordTimes(spans, states.length, frameShift).entries()) {
     const own = spans[i];
