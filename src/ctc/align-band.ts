@@ -128,6 +128,7 @@ export function findBand(
     lows[frames] = lows[Math.max(0, frames - 1)];
     highs[frames] = tokens;
     cells += tokens - lows[frames] + 1;
-    if (cells <= Math.max(MOST_CELLS, (frames * LEAST_WIDTH) / 2) || width <= LEAST_WIDTH) return { lows, highs, cells };
+    if (cells <= Math.max(MOST_CELLS, (frames * LEAST_WIDTH) / 2) || width <= LEAST_WIDTH)
+      return { lows, highs, cells };
   }
 }

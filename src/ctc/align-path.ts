@@ -106,7 +106,7 @@ export function findPath(
   const { tokens, written, leastFrames } = putTokens(workspace, words, count, vocabulary, gaps);
   if (leastFrames > frames)
     throw new EarshotError(
-      `there is more text than the audio could hold: it needs at least ${formatCount(leastFrames)} frames, and there are ${formatCount(frames)}; give only the text of this audio`,
+      `there is more text than the audio could hold: its labels need a frame each, ${formatCount(leastFrames)} in all, and the audio has ${formatCount(frames)}; give only the text of this audio`,
     );
 
   const capacity = Math.ceil(BLOCK_VALUES / dim);

@@ -41,7 +41,8 @@ describe('the path', () => {
   test('is one of the best of all paths, with ties, repeats and the blank anywhere', () => {
     const random = seeded(1);
     const below = (count) => Math.floor(random() * count);
-    let [tied, refused] = [0, 0];
+    const impossible = [];
+    let tied = 0;
     for (let run = 0; run < 400; run++) {
       const columns = (run % 2 ? ['a', 'b', '|'] : ['a', 'b']).toSpliced(below(3), 0, '<blank>');
       const [blank, delimiter] = [columns.indexOf('<blank>'), columns.indexOf('|')];
@@ -62,13 +63,14 @@ describe('the path', () => {
           keepUniform: true,
           transpose: false,
         });
-      if (paths.length === 0) expect(align).toThrow('more text than the audio could hold');
-      else expect(paths).toContainEqual([...align().frameLabels]);
+      if (paths.length === 0) impossible.push(align);
+      const found = paths.length > 0 ? [[...align().frameLabels]] : [];
+      expect(paths).toEqual(expect.arrayContaining(found));
       tied += paths.length > 1;
-      refused += paths.length === 0;
     }
     expect(tied).toBeGreaterThan(50);
-    expect(refused).toBeGreaterThan(20);
+    expect(impossible.length).toBeGreaterThan(20);
+    for (const align of impossible) expect(align).toThrow('more text than the audio could hold');
   });
 
   test('inside the band scores as the whole table does, on noisy frames', () => {
@@ -192,6 +194,13 @@ describe('written text', () => {
     expect([...frameLabels]).toEqual([0, 1, 5, 3, 4]);
   });
 
+  test('letters are read back from JSON', () => {
+    const { transcript } = forcedAlign(said('HI'), 'Hi!', { letters: true });
+    const json = [...writeTranscript(transcript, 'json')].join('');
+    expect(json).toContain('"letters":[{"text":"H"');
+    expect(parseTranscript(Buffer.from(json)).recordings).toEqual(transcript.recordings);
+  });
+
   test('subtitles are retimed, and the ones given are not changed', () => {
     const given = parseTranscript(
       Buffer.from('1\n00:01:00,000 --> 00:01:05,000\nGood day.\n\n2\n00:01:05,000 --> 00:01:09,000\nBye!\n'),
@@ -313,7 +322,7 @@ test('bad input gets one clear error', () => {
   expect(() => forcedAlign(said('HELLO'), 'Привет, мир')).toThrow(
     'letters that the model lacks, such as "П", "М"',
   );
-  expect(() => forcedAlign(framesOf('HELLO'), 'hello')).toThrow('needs at least 6 frames, and there are 5');
+  expect(() => forcedAlign(framesOf('HELLO'), 'hello')).toThrow('6 in all, and the audio has 5');
   expect(() => forcedAlign(said('HI'), 'hi', { columns: ENGLISH.slice(1) })).toThrow(/27|28/);
   expect(() => forcedAlign(said('HI'), 'hi', { beam: 3 })).toThrow('there is no option "beam"');
 });

@@ -57,7 +57,7 @@ export function readEarshotJson(parsed: unknown): Recording[] {
   const isSegment = objectOf('text', {
     ...word,
     id: isString,
-    words: listOf(objectOf('text', word)),
+    words: listOf(objectOf('text', { ...word, letters: listOf(objectOf('text', word)) })),
     ignored: (value) => typeof value === 'boolean',
     reference: isInteger,
     alternatives: listOf(isString),
