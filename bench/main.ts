@@ -25,6 +25,7 @@ import { resegmentation, millionWords } from './suites/resegment.js';
 import { scores } from './suites/scores.js';
 import { punctuation } from './suites/punctuation.js';
 import { comparing } from './suites/compare.js';
+import { ctc } from './suites/ctc.js';
 import { textKernels } from './suites/text-kernels.js';
 import { accuracy, hardRows, modes } from './suites/modes.js';
 import { neighbourPeers, paperScale } from './suites/neighbours.js';
@@ -55,6 +56,7 @@ const LONG: Record<string, Suite> = {
   'paper-scale': paperScale,
   context,
   tuning: tuningPeers,
+  ctc,
   'translation-scale': translationScale,
   table9,
   table10,

@@ -18,17 +18,13 @@ export class Python {
   private readonly child;
   private readonly replies: AsyncIterator<string>;
 
-  constructor() {
+  constructor(executable = process.env.EARSHOT_PYTHON ?? 'python3') {
     // These two hold OpenBLAS to an old processor's kernels, which would slow the peers unfairly.
     const { OPENBLAS_CORETYPE: _type, OPENBLAS_L2_SIZE: _size, ...env } = process.env;
-    this.child = spawn(
-      env.EARSHOT_PYTHON ?? 'python3',
-      [fileURLToPath(new URL('serve.py', import.meta.url))],
-      {
-        env: { ...env, OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1', MKL_NUM_THREADS: '1' },
-        stdio: ['pipe', 'pipe', 'inherit'],
-      },
-    );
+    this.child = spawn(executable, [fileURLToPath(new URL('serve.py', import.meta.url))], {
+      env: { ...env, OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1', MKL_NUM_THREADS: '1' },
+      stdio: ['pipe', 'pipe', 'inherit'],
+    });
     this.child.on('error', () => this.child.stdout.destroy());
     this.child.stdin.on('error', () => undefined);
     this.replies = createInterface(this.child.stdout)[Symbol.asyncIterator]();

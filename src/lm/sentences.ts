@@ -33,8 +33,9 @@ const SAID = new Map([
   ['%', ['percent']],
 ]);
 
-/** Tags such as <unk> and [noise], web addresses and e-mail addresses. */
-const UNSPOKEN = /<[^<>\s]{1,40}>|\[[^[\]\s]{1,40}\]|(?:https?:\/\/|www\.|(?<!\S)[^\s@]+@)\S*[\p{L}\p{N}/]/gu;
+/** A terminal's colour codes, tags such as <unk> and [noise], web addresses and e-mail addresses. */
+const UNSPOKEN =
+  /\p{Cc}\[[\d;]*m|<[^<>\s]{1,40}>|\[[^[\]\s]{1,40}\]|(?:https?:\/\/|www\.|(?<!\S)[^\s@]+@)\S*[\p{L}\p{N}/]/gu;
 /** A number with its signs, a word with its inner apostrophes, a spoken sign, or a sentence's end in an unspaced script. */
 const PART =
   /(?:^-)?[$€£]?\d+(?:[.,:]\d+)*(?:%|(?:st|nd|rd|th|'?s)(?!\p{L}))?|[\p{L}\p{M}]+(?:['\u200c\u200d][\p{L}\p{M}]+)*|\p{N}+|[&%。？！]/gu;
@@ -54,7 +55,7 @@ function sayToken(token: string, english: boolean, locale?: string): Said {
   const written = token.replace(UNSPOKEN, '').replaceAll('\u00ad', '').replace(/[’ʼ]/g, "'");
   const words = (written.toLocaleLowerCase(locale ?? 'en').match(PART) ?? []).flatMap((part) => {
     if (/^[。？！]$/.test(part)) return STOP;
-    if (english) return SAID.get(part) ?? part;
+    if (english && SAID.has(part)) return SAID.get(part)!;
     if (/^[&%]$/.test(part)) return [];
     return isUnspaced(part) ? part.match(/\p{Script=Latin}+|\P{M}\p{M}*/gu)! : part;
   });
