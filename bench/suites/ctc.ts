@@ -138,7 +138,7 @@ async function cachedModel(name: ModelName): Promise<Model> {
 }
 
 function loadSet([name, folder, model]: (typeof SETS)[number]): TestSet {
-  const rows = loadPosteriors(join(POSTERIORS!, `${name}.npz`));
+  const rows = loadPosteriors(join(POSTERIORS!, `${name}.npz`), { input: 'log-probabilities' });
   const columns = rows.columns ?? JSON.parse(readFileSync(join(POSTERIORS!, 'labels.json'), 'utf8'));
   const texts = new Map(
     linesOf(folder, 'text').map((line) => [line.split(/\s/)[0], line.split(/\s+/).slice(1)]),

@@ -39,6 +39,18 @@ test('lm reports what it read, and info describes what it wrote', () => {
   );
 });
 
+test('a model is converted, and is never taken for text', () => {
+  write('stored', fixture('language-model-v1.earshot'));
+  const first = arpa('stored');
+  write('listed', first);
+  expect(earshot('lm listed -o again')).toMatch(
+    /^N-grams +11 \+ 11 \+ 10\n[^]*Read listed as a language model/,
+  );
+  expect(arpa('again')).toBe(first);
+  expectFailure('lm text.txt listed -o none', /listed: it is a model, not text/);
+  expectFailure('lm listed --order 2 -o none', /--order has no effect/);
+});
+
 test('info describes a punctuator', () => {
   write('marks', fixture('punctuator-v1.earshot'));
   expect(earshot('info marks')).toMatch(/Task +punctuation\n[^]*Vocabulary +10 words/);
