@@ -13,6 +13,12 @@ import { ENDING, JOIN, Trace, WORD } from './trace';
 
 /** The best score is brought back to 1 when it is this many times more or less. */
 const MOST_DRIFT = 1e20;
+/** Even with no threshold, a score this many times the best is dropped, before it can underflow. */
+const LEAST_MARGIN = 1e-100;
+/** Paths with this share of the score that a place in the beam needs are still added up. */
+const FLOOR_SHARE = 0.25;
+/** The low bits of a rank, which hold a candidate's number. */
+const NUMBER_MASK: u64 = 0xfffff;
 
 @unmanaged
 export class Search {
@@ -56,7 +62,10 @@ export function createSearch(settings: Settings): Search {
   const empty = records(search.beam);
   empty.inBlank = empty.lookahead = 1;
   empty.label = -1;
-  if (changetype<usize>(settings.lexicon)) empty.lmState = firstState(settings.lexicon.ngrams);
+  if (changetype<usize>(settings.lexicon)) {
+    empty.lmState = firstState(settings.lexicon.ngrams);
+    empty.letterState = firstState(settings.lexicon.letters);
+  }
   if (changetype<usize>(settings.hotwords)) empty.hotState = BETWEEN;
   return search;
 }
@@ -124,8 +133,11 @@ function stay(search: Search, frame: Frame, silence: f64): f64 {
   return best;
 }
 
-/** Proposes each hypothesis with one more label, where that is within `margin` of the best. Returns the best score. */
-function extend(search: Search, label: i32, probability: f64, bestSoFar: f64, margin: f64): f64 {
+/**
+ * Proposes each hypothesis with one more label, where that is within `margin` of the best and at least `floor`.
+ * Returns the best score.
+ */
+function extend(search: Search, label: i32, probability: f64, bestSoFar: f64, margin: f64, floor: f64): f64 {
   const settings = search.settings;
   const kind = settings.kinds[label];
   let best = bestSoFar;
@@ -133,13 +145,13 @@ function extend(search: Search, label: i32, probability: f64, bestSoFar: f64, ma
     const source = records(search.beam).at(i);
     // A label is written twice only with a blank between.
     let mass = (source.inBlank + (source.label == label ? 0 : source.inLabel)) * probability;
-    if (mass == 0 || mass * source.lookahead < best * margin) continue;
+    if (mass == 0 || mass * source.lookahead < max(best * margin, floor)) continue;
     const fresh = records(search.candidates).at(search.count);
     fresh.copy(source);
     if (kind != CONTINUES) mass *= endWord(settings, fresh);
     if (kind != BOUNDARY) spell(settings, fresh, label);
     lookAhead(settings, fresh);
-    if (mass * fresh.lookahead < best * margin) continue;
+    if (mass * fresh.lookahead < max(best * margin, floor)) continue;
     best = max(best, mass * fresh.lookahead);
     fresh.inBlank = kind == BOUNDARY ? mass : 0;
     fresh.inLabel = kind == BOUNDARY ? 0 : mass;
@@ -151,6 +163,21 @@ function extend(search: Search, label: i32, probability: f64, bestSoFar: f64, ma
   return best;
 }
 
+/** Positive floats are ordered as their bits are, so the least rank has the best score. */
+function rankOf(score: f64, candidate: i32): u64 {
+  return (~reinterpret<u64>(score) & ~NUMBER_MASK) | candidate;
+}
+
+/** The worst score that the beam would keep of the candidates so far, which must be more than it holds. */
+function leastKept(search: Search): f64 {
+  const ranks = search.ranks;
+  for (let i = 0; i < search.count; i++) ranks[i] = rankOf(records(search.candidates).at(i).score, i);
+  selectLeast(ranks, search.count, search.settings.beam);
+  let worst: u64 = 0;
+  for (let i = 0; i < search.settings.beam; i++) worst = max(worst, ranks[i]);
+  return reinterpret<f64>(~worst & ~NUMBER_MASK);
+}
+
 /** Makes the best candidates the beam. Of those that tie, the earlier are kept. */
 function prune(search: Search, best: f64, margin: f64): void {
   const candidates = records(search.candidates);
@@ -158,14 +185,13 @@ function prune(search: Search, best: f64, margin: f64): void {
   let size = 0;
   for (let i = 0; i < search.count; i++) {
     const score = candidates.at(i).score;
-    // Positive floats are ordered as their bits are. The low 20 make room for the candidate's number.
-    ranks[size] = (~reinterpret<u64>(score) & ~0xfffff) | i;
-    size += <i32>(score >= best * margin);
+    ranks[size] = rankOf(score, i);
+    size += <i32>(score >= best * max(margin, LEAST_MARGIN));
   }
   if (size > search.settings.beam) selectLeast(ranks, size, search.settings.beam);
   search.size = min(size, search.settings.beam);
   const beam = records(search.beam);
-  for (let i = 0; i < search.size; i++) beam.at(i).copy(candidates.at((<i32>ranks[i]) & 0xfffff));
+  for (let i = 0; i < search.size; i++) beam.at(i).copy(candidates.at(<i32>(ranks[i] & NUMBER_MASK)));
   if (best < MOST_DRIFT && best > 1 / MOST_DRIFT) return;
   // A power of two changes no digit, so ties stay ties.
   const power = reinterpret<f64>(reinterpret<u64>(best) & 0x7ff0000000000000);
@@ -246,10 +272,13 @@ export function searchFrames(search: Search, rows: Span<f32>, count: i32, input:
     search.count = 0;
     clearSlots(search, search.size * (frame.count + 1));
     let best = stay(search, frame, silence);
+    let floor: f64 = 0;
     for (let i = 0; i < frame.count; i++) {
       const label = frame.labels[i];
-      if (settings.kinds[label] != SILENT)
-        best = extend(search, label, frame.probabilities[label], best, margin);
+      if (settings.kinds[label] == SILENT) continue;
+      // The two likeliest labels mostly fill the beam, and then few of the others' candidates could enter it.
+      if (i >= 2 && floor == 0 && search.count > settings.beam) floor = FLOOR_SHARE * leastKept(search);
+      best = extend(search, label, frame.probabilities[label], best, margin, floor);
     }
     prune(search, best, margin);
     // Recombining loses a little probability, so a search that prunes nothing else does without it.

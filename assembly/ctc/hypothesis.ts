@@ -2,13 +2,15 @@
 
 import { mix } from '../hash';
 import { Lines } from '../list';
-import { END, UNKNOWN, advance, probabilityOf } from '../lm/ngrams';
+import { END, UNKNOWN, advance, firstState, probabilityOf } from '../lm/ngrams';
 import { Span } from '../span';
 import { BETWEEN, Hotwords, SPACE } from './hotwords';
 import { Lexicon } from './lexicon';
 
 /** No one factor is further from 1 than this, as a logarithm, so that products neither overflow nor underflow. */
 const MOST_LOG_FACTOR = 120;
+/** The least log-probability that the language model may give a hot word. */
+const HOTWORD_FLOOR: f32 = -10;
 export const HYPOTHESIS_BYTES = 96;
 
 /** What is fixed during a search. Weights multiply natural logarithms. */
@@ -25,9 +27,8 @@ export class Settings {
   lmWeight: f32;
   wordBonus: f32;
   hotwordWeight: f32;
-  /** An unknown word's unigram log-probability is minus the first, less the second for each of its bytes. */
+  /** An unknown word's unigram log-probability is that of its spelling, less this. */
   unknownPenalty: f32;
-  bytePenalty: f32;
   /** The most hypotheses, and labels in a frame; and how far below the best each may be. */
   beam: i32;
   mostLabels: i32;
@@ -54,6 +55,9 @@ export class Hypothesis {
   /** Of the word under way: its length in key bytes, and its node of the lexicon or -1. */
   length: i32;
   node: i32;
+  /** Its state in the model of spelling, and its log-probability there, to base 10. */
+  letterState: i32;
+  letterScore: f32;
   lmState: i32;
   hotState: i32;
   /** Trace nodes: the complete words, and the labels of this word before `label`. */
@@ -87,10 +91,15 @@ function factorOf(logarithm: f64): f64 {
   return logarithm == 0 ? 1 : Math.exp(min<f64>(max<f64>(logarithm, -MOST_LOG_FACTOR), MOST_LOG_FACTOR));
 }
 
-/** The list vouches for the spelling of a hot word, so its bytes cost nothing. */
-function unknownScore(settings: Settings, hypothesis: Hypothesis): f64 {
-  const bytes = hypothesis.hotState > BETWEEN ? 0 : hypothesis.length;
-  return -(<f64>settings.unknownPenalty + <f64>settings.bytePenalty * bytes);
+/** The unigram log-probability of an unknown word whose spelling has this one, to base 10. */
+function unknownScore(settings: Settings, spelling: f64): f64 {
+  return Math.LN10 * spelling - settings.unknownPenalty;
+}
+
+/** However rare a hot word is in the language model, the list vouches for it. */
+function weigh(settings: Settings, hypothesis: Hypothesis, logarithm: f64): f64 {
+  const least = hypothesis.hotState > BETWEEN ? HOTWORD_FLOOR : -f32.MAX_VALUE;
+  return <f64>settings.lmWeight * max<f64>(logarithm, least);
 }
 
 /** Completes the word under way, and returns its factor. A word of punctuation alone is not scored. */
@@ -106,13 +115,16 @@ export function endWord(settings: Settings, hypothesis: Hypothesis): f64 {
     const word = hypothesis.node < 0 ? UNKNOWN : lexicon.words[hypothesis.node];
     const ngrams = lexicon.ngrams;
     const step = advance(ngrams, hypothesis.lmState, word);
-    // Of the model's probability for an unknown word, only what the context adds is used.
-    const logarithm =
-      word == UNKNOWN
-        ? Math.LN10 * (<f64>probabilityOf(step) - ngrams.probabilities[UNKNOWN + 1]) +
-          unknownScore(settings, hypothesis)
-        : Math.LN10 * probabilityOf(step);
-    score += <f64>settings.lmWeight * max<f64>(logarithm, -f32.MAX_VALUE);
+    let logarithm = Math.LN10 * probabilityOf(step);
+    if (word == UNKNOWN) {
+      const ending = probabilityOf(advance(lexicon.letters, hypothesis.letterState, END));
+      // Of the model's own probability for an unknown word, only what the context adds is kept.
+      logarithm -= Math.LN10 * max<f32>(ngrams.probabilities[UNKNOWN + 1], -f32.MAX_VALUE);
+      logarithm += unknownScore(settings, hypothesis.letterScore + ending);
+    }
+    score += weigh(settings, hypothesis, logarithm);
+    hypothesis.letterState = firstState(lexicon.letters);
+    hypothesis.letterScore = 0;
     hypothesis.lmState = <i32>step;
   }
   if (hypothesis.length) score += settings.wordBonus;
@@ -136,9 +148,14 @@ export function spell(settings: Settings, hypothesis: Hypothesis, label: i32): v
   for (let i = texts.starts[label]; i < texts.starts[label + 1]; i++)
     hypothesis.word = mix(hypothesis.word, texts.ids[i] + 1);
   const keys = settings.keys;
+  const lexicon = settings.lexicon;
   for (let i = keys.starts[label]; i < keys.starts[label + 1]; i++) {
-    if (changetype<usize>(settings.lexicon) && hypothesis.node >= 0)
-      hypothesis.node = settings.lexicon.trie.find(hypothesis.node, keys.ids[i]);
+    if (changetype<usize>(lexicon)) {
+      if (hypothesis.node >= 0) hypothesis.node = lexicon.trie.find(hypothesis.node, keys.ids[i]);
+      const step = advance(lexicon.letters, hypothesis.letterState, lexicon.letterIds[keys.ids[i]]);
+      hypothesis.letterState = <i32>step;
+      hypothesis.letterScore += probabilityOf(step);
+    }
     if (hypothesis.hotState) hypothesis.hotState = settings.hotwords.next(hypothesis.hotState, keys.ids[i]);
     hypothesis.length++;
   }
@@ -150,9 +167,9 @@ export function lookAhead(settings: Settings, hypothesis: Hypothesis): void {
   if (hypothesis.hotState)
     score += <f64>settings.hotwordWeight * settings.hotwords.lookaheads[hypothesis.hotState];
   if (hypothesis.length && changetype<usize>(settings.lexicon)) {
-    let best = unknownScore(settings, hypothesis);
+    let best = unknownScore(settings, hypothesis.letterScore);
     if (hypothesis.node >= 0) best = max(best, Math.LN10 * settings.lexicon.lookaheads[hypothesis.node]);
-    score += settings.lmWeight * best;
+    score += weigh(settings, hypothesis, best);
   }
   hypothesis.lookahead = factorOf(score);
 }

@@ -14,16 +14,26 @@ export class Lexicon {
   words: Span<i32>;
   /** By node: the best unigram log-probability, to base 10, of a word that starts so. */
   lookaheads: Span<f32>;
+  /** A model of how words are spelt, which scores those that the trie lacks; and by byte, its number there. */
+  letters: Ngrams;
+  letterIds: Span<i32>;
 }
 
 /** `spellings` has the bytes of each of the model's words. */
-export function createLexicon(ngrams: Ngrams, spellings: Lines): Lexicon {
+export function createLexicon(
+  ngrams: Ngrams,
+  spellings: Lines,
+  letters: Ngrams,
+  letterIds: Span<i32>,
+): Lexicon {
   const lexicon = create<Lexicon>();
   const most = spellings.starts[spellings.count] + 1;
   const trie = (lexicon.trie = createTrie(most >> 2));
   const words = (lexicon.words = room<i32>(most));
   const lookaheads = (lexicon.lookaheads = room<f32>(most));
   lexicon.ngrams = ngrams;
+  lexicon.letters = letters;
+  lexicon.letterIds = letterIds;
   words[0] = UNKNOWN;
   lookaheads[0] = 0;
   for (let word = END + 1; word < spellings.count; word++) {

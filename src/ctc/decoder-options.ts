@@ -1,7 +1,6 @@
 // The decoder's options, and the settings of a search that follow from them.
 
 import { type OptionTypes, checkInteger, invalidOption, option } from '../core/options.js';
-import { LanguageModel } from '../lm/language-model.js';
 import { MOST_PATHS } from '../transcripts/lattice.js';
 import { MOST_LIVE } from '../wasm/ctc.js';
 
@@ -13,18 +12,20 @@ const MOST_WEIGHT = 100;
 export interface SearchOptions {
   /** Words and phrases to favour, in any letter case. */
   hotwords?: readonly string[];
-  /** Added for each word of a hot word or phrase. Default 6. */
+  /** Added for each word of a hot word or phrase. Default 8. */
   hotwordWeight?: number;
-  /** Multiplies the language model's log-probabilities. Default 0.5. */
+  /** Multiplies the language model's log-probabilities. Default 0.4. */
   lmWeight?: number;
-  /** Added for each word. Default 1 with a language model, or else 0. */
+  /** Added for each word. Default 0. */
   wordBonus?: number;
-  /** Minus the unigram log-probability of a word that the language model lacks, before its letters. Default 12. */
+  /** Taken from the log-probability of a word that the language model lacks, beside its spelling's. Default 10. */
   unknownPenalty?: number;
-  /** The most hypotheses kept. Default 32. */
+  /** The most hypotheses kept. Default 32, or `nbest` if that is more. */
   beam?: number;
-  /** Hypotheses and labels that score this far below the best are dropped. Default 10. Infinity drops none. */
+  /** Hypotheses that score this far below the best are dropped. Default 10. Infinity drops none. */
   beamThreshold?: number;
+  /** Labels this far below a frame's best are not tried. Default 6. */
+  labelThreshold?: number;
   /** Gives up to this many texts as `alternatives`. */
   nbest?: number;
   /** Gives the `lattice` of words. */
@@ -39,9 +40,22 @@ export const SEARCH_OPTIONS: OptionTypes<SearchOptions> = {
   unknownPenalty: 'number',
   beam: 'number',
   beamThreshold: 'number',
+  labelThreshold: 'number',
   nbest: 'number',
   lattice: 'boolean',
 };
+
+type SearchSettings = Required<Omit<SearchOptions, 'hotwords' | 'nbest' | 'lattice'>> & {
+  mostLabels: number;
+  keepsJoins: number;
+};
+
+const NEED_SEARCH = ['beam', 'beamThreshold', 'labelThreshold', 'wordBonus', 'nbest', 'lattice'] as const;
+
+function checkThreshold(name: string, value: number): number {
+  if (value > 0) return value;
+  throw invalidOption(`${option(name)} must be a positive number, not ${value}`);
+}
 
 function checkWeight(name: string, value: number, least: number): number {
   if (value >= least && value <= MOST_WEIGHT) return value;
@@ -49,26 +63,22 @@ function checkWeight(name: string, value: number, least: number): number {
 }
 
 /** The numbers of the kernels' Settings. A greedy search is one that tries only each frame's likeliest label. */
-export function searchSettings(options: SearchOptions, lm?: LanguageModel) {
+export function searchSettings(options: SearchOptions, hasLm: boolean): SearchSettings {
   const { nbest, lattice, hotwords } = options;
-  if (lm && !(lm instanceof LanguageModel)) throw invalidOption(`${option('lm')} must be a LanguageModel`);
   const paths = checkInteger(option('nbest'), nbest ?? 1, 1, MOST_PATHS);
   const beam = checkInteger(option('beam'), options.beam ?? Math.max(32, paths), 1, MOST_BEAM);
-  const beamThreshold = options.beamThreshold ?? 10;
-  if (!(beamThreshold > 0))
-    throw invalidOption(`${option('beamThreshold')} must be a positive number, not ${beamThreshold}`);
-  const searches =
-    lm || hotwords?.length || nbest || lattice || options.beam || options.beamThreshold || options.wordBonus;
+  const beamThreshold = checkThreshold('beamThreshold', options.beamThreshold ?? 10);
+  const labelThreshold = checkThreshold('labelThreshold', options.labelThreshold ?? 6);
+  const searches = hasLm || hotwords?.length || NEED_SEARCH.some((name) => options[name]);
   return {
-    lmWeight: checkWeight('lmWeight', options.lmWeight ?? 0.5, 0),
-    wordBonus: checkWeight('wordBonus', options.wordBonus ?? (lm ? 1 : 0), -MOST_WEIGHT),
-    hotwordWeight: checkWeight('hotwordWeight', options.hotwordWeight ?? 6, -MOST_WEIGHT),
-    unknownPenalty: checkWeight('unknownPenalty', options.unknownPenalty ?? 12, 0),
-    bytePenalty: 1,
+    lmWeight: checkWeight('lmWeight', options.lmWeight ?? 0.4, 0),
+    wordBonus: checkWeight('wordBonus', options.wordBonus ?? 0, -MOST_WEIGHT),
+    hotwordWeight: checkWeight('hotwordWeight', options.hotwordWeight ?? 8, 0),
+    unknownPenalty: checkWeight('unknownPenalty', options.unknownPenalty ?? 10, 0),
     beam: searches ? beam : 1,
     mostLabels: searches ? MOST_LIVE : 1,
     beamThreshold,
-    labelThreshold: searches ? beamThreshold : 0,
+    labelThreshold: searches ? labelThreshold : 0,
     keepsJoins: Number(!!(nbest || lattice)),
   };
 }

@@ -3,7 +3,7 @@
 // Turns a CTC model's posteriors into timed words, greedily or by prefix beam search.
 
 import { EarshotError, freedError, quote } from '../core/errors.js';
-import { type OptionTypes, checkOptions, option } from '../core/options.js';
+import { type OptionTypes, checkOptions, invalidOption, option } from '../core/options.js';
 import type { Input, Transcript, TranscriptSegment } from '../core/types.js';
 import type { Rows } from '../frames/matrix.js';
 import {
@@ -14,8 +14,7 @@ import {
   toPosteriorgram,
 } from '../frames/posteriorgram.js';
 import { INPUT_CODES } from '../frames/row-buffer.js';
-import type { LanguageModel } from '../lm/language-model.js';
-import { nBest } from '../transcripts/lattice.js';
+import { LanguageModel } from '../lm/language-model.js';
 import {
   BOUNDARY,
   CONTINUES,
@@ -30,7 +29,7 @@ import type { Ref } from '../wasm/struct.js';
 import type { Pointer } from '../wasm/workspace.js';
 import { SEARCH_OPTIONS, type SearchOptions, searchSettings } from './decoder-options.js';
 import { Lexicon, putBytes } from './lexicon.js';
-import { Trace, textOf } from './trace.js';
+import { Trace, alternativesOf, textOf } from './trace.js';
 import { type CtcLabel, CtcVocabulary } from './vocabulary.js';
 import { DEFAULT_FRAME_SHIFT, wordTimes } from './word-times.js';
 
@@ -102,10 +101,12 @@ export class CtcDecoder {
   private stream?: { plan: Plan; search: Ref<'Search'> };
 
   constructor(options: CtcDecoderOptions) {
-    this.options = given(checkOptions(options, CTC_DECODER_OPTIONS));
-    const { columns, blank, lm, hotwords = [], frameShift = DEFAULT_FRAME_SHIFT } = this.options;
+    const { lm, ...rest } = given(checkOptions(options, CTC_DECODER_OPTIONS));
+    if (lm && !(lm instanceof LanguageModel)) throw invalidOption(`${option('lm')} must be a LanguageModel`);
+    this.options = rest;
+    const { columns, blank, hotwords = [], frameShift = DEFAULT_FRAME_SHIFT } = this.options;
     checkFrameShift(frameShift);
-    searchSettings(this.options, lm);
+    searchSettings(rest, !!lm);
     const { labels } = (this.vocabulary = new CtcVocabulary({ columns, blank }));
     const workspace = (this.workspace = ctcModule().acquire());
     try {
@@ -118,7 +119,7 @@ export class CtcDecoder {
           labels.map(({ bytes }) => bytes),
         ),
         keys: this.lexicon.putKeys(),
-        lexicon: this.lexicon.putLanguageModel(),
+        lexicon: lm ? this.lexicon.putLanguageModel(lm) : 0,
       };
       this.chunk = workspace.allocate(4 * Math.max(CHUNK_VALUES, labels.length));
       this.mark = workspace.top;
@@ -211,7 +212,7 @@ export class CtcDecoder {
     workspace.top = this.mark;
     const merged = { ...this.options, ...given(options) };
     const settings = SettingsStruct.create(workspace, {
-      ...searchSettings(merged, merged.lm),
+      ...searchSettings(merged, this.tables.lexicon !== 0),
       ...this.tables,
       ...(options.hotwords && { hotwords: this.lexicon.putHotwords(options.hotwords) }),
       dim: posteriors.dim,
@@ -265,12 +266,7 @@ export class CtcDecoder {
     };
     if (!plan.nbest && !plan.lattice) return segment;
     const lattice = trace.lattice();
-    if (plan.nbest) {
-      const others = nBest(lattice, plan.nbest)
-        .filter((path) => path.text !== text)
-        .sort((a, b) => b.score - a.score || (a.text < b.text ? -1 : 1));
-      segment.alternatives = [text, ...others.map((path) => path.text)].slice(0, plan.nbest);
-    }
+    if (plan.nbest) segment.alternatives = alternativesOf(lattice, text, plan.nbest);
     if (plan.lattice) segment.lattice = lattice;
     return segment;
   }

@@ -2,7 +2,7 @@
 
 import { EarshotError, formatCount, quote } from '../core/errors.js';
 import { invalidOption, option } from '../core/options.js';
-import type { LanguageModel } from '../lm/language-model.js';
+import { LanguageModel } from '../lm/language-model.js';
 import { putNgrams } from '../lm/ngrams.js';
 import { SPECIAL_WORDS, putLines } from '../lm/sequences.js';
 import { toNfc } from '../text/words.js';
@@ -15,6 +15,8 @@ const MARKS = /[.,;:!?"“”„«»()¿¡…。，、！？]/g;
 /** A language model is judged by its words that are at least a hundredth as likely as the likeliest. */
 const COMMON_RANGE = 2;
 const MOST_COMMON = 500;
+/** Bytes in the longest n-gram of the model of spelling. */
+const SPELLING_ORDER = 5;
 const MOST_HOTWORDS = 1_000_000;
 
 /** Puts strings whose characters are bytes in the workspace. */
@@ -45,7 +47,7 @@ export class Lexicon {
   constructor(
     private readonly workspace: CtcWorkspace,
     private readonly vocabulary: CtcVocabulary,
-    private readonly lm?: LanguageModel,
+    lm?: LanguageModel,
   ) {
     const common = lm ? commonWords(lm) : [];
     this.keepsCase = vocabulary.letterCase === 'mixed' && !!lm && letterCaseOf(common, 0) === 'mixed';
@@ -79,11 +81,24 @@ export class Lexicon {
     );
   }
 
-  putLanguageModel(): Ref<'Lexicon'> {
-    const { workspace, lm } = this;
-    if (!lm) return 0;
+  putLanguageModel(lm: LanguageModel): Ref<'Lexicon'> {
+    const { workspace } = this;
     const spellings = lm.ngrams.words.map((word) => this.keyOf(word));
-    return workspace.kernels.createLexicon(putNgrams(workspace, lm.ngrams), putBytes(workspace, spellings));
+    const distinct = [...new Set(spellings.slice(SPECIAL_WORDS.length))];
+    const letters = LanguageModel.train(
+      distinct.map((bytes) => bytes.split('')),
+      { order: SPELLING_ORDER },
+    ).ngrams;
+    // A byte that no word has is the unknown one, which comes first.
+    const letterIds = new Int32Array(256).map((_, byte) =>
+      Math.max(0, letters.words.indexOf(String.fromCharCode(byte))),
+    );
+    return workspace.kernels.createLexicon(
+      putNgrams(workspace, lm.ngrams),
+      putBytes(workspace, spellings),
+      putNgrams(workspace, letters),
+      workspace.put(letterIds),
+    );
   }
 
   /** The words of a phrase as the recogniser would write them. A hyphen that it lacks parts two words. */

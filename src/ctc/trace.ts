@@ -1,6 +1,7 @@
 // Reads the words and the lattice of a finished search. assembly/ctc/trace.ts describes its nodes.
 
 import type { Lattice } from '../core/types.js';
+import { MOST_PATHS, nBest } from '../transcripts/lattice.js';
 import { type CtcWorkspace, ENDING, JOIN, SearchStruct, TraceNodeStruct, TraceStruct } from '../wasm/ctc.js';
 import type { Ref } from '../wasm/struct.js';
 import type { CtcVocabulary } from './vocabulary.js';
@@ -9,6 +10,9 @@ import type { WordFrames } from './word-times.js';
 const WIDTH = TraceNodeStruct.bytes / 4;
 const { label: LABEL, previous: PREVIOUS, other: OTHER, value: VALUE } = TraceNodeStruct.offsets;
 const { first: FIRST, last: LAST } = TraceNodeStruct.offsets;
+
+/** Further paths that are drawn to settle a tie for the last place in an n-best list. */
+const MOST_TIES = 100;
 
 export interface TracedWord extends WordFrames {
   text: string;
@@ -94,4 +98,15 @@ export class Trace {
 
 export function textOf(words: readonly { text: string }[]): string {
   return words.map(({ text }) => text).join(' ');
+}
+
+/** The n best texts, from `best` on. Those that tie are in the order of their characters. */
+export function alternativesOf(lattice: Lattice, best: string, n: number): string[] {
+  let paths = nBest(lattice, Math.min(n + 1, MOST_PATHS));
+  if (paths[n] && paths[n].score === paths[n - 1].score)
+    paths = nBest(lattice, Math.min(n + MOST_TIES, MOST_PATHS));
+  const others = paths
+    .filter(({ text }) => text !== best)
+    .sort((a, b) => b.score - a.score || (a.text < b.text ? -1 : 1));
+  return [best, ...others.slice(0, n - 1).map(({ text }) => text)];
 }
