@@ -90,7 +90,17 @@ const FLASHLIGHT = {
     beam_threshold: 15,
   },
 };
-const EARSHOT: Record<ModelName, CtcDecodeOptions> = { novels: {}, speechocean: {} };
+const EARSHOT: Record<ModelName, CtcDecodeOptions> = {
+  novels: { labelThreshold: 5 },
+  speechocean: {
+    lmWeight: 2,
+    wordBonus: 1.5,
+    unknownPenalty: 5,
+    beam: 50,
+    beamThreshold: 12,
+    labelThreshold: 7,
+  },
+};
 const PEER_HOTWORD_WEIGHT = 15;
 
 interface Model {
