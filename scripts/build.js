@@ -102,7 +102,10 @@ const bundles = [
     loader: { '.wasm': 'binary' },
     // The library's loader is given its WebAssembly, so its ways to find that file are left out.
     define: { process: 'undefined', 'import.meta.url': '""' },
-    alias: { module: 'data:text/javascript,' },
+    alias: {
+      module: 'data:text/javascript,',
+      'speex.wasm': './node_modules/@echogarden/speex-resampler-wasm/wasm/speex-resampler-simd.wasm',
+    },
     minify: true,
   }),
   await build({

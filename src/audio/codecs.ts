@@ -3,7 +3,14 @@
 import { concatenate, latin1, viewOf } from '../core/byte-reader.js';
 import { EarshotError } from '../core/errors.js';
 import type { ByteQueue } from './byte-queue.js';
-import { type Container, SIGNATURE_BYTES, flacLength } from './containers.js';
+import {
+  type Container,
+  OGG_HEADER_BYTES,
+  SIGNATURE_BYTES,
+  flacLength,
+  mp3Length,
+  oggPage,
+} from './containers.js';
 
 export interface Decoded {
   channelData: readonly Float32Array[];
@@ -16,8 +23,20 @@ export interface Codec {
   free(): void;
 }
 
-/** `promised` is the samples in each channel that the header announces, or 0. */
-type Opener = (bytes: ByteQueue) => Promise<{ codec: Codec; promised: number }>;
+interface Opened {
+  codec: Codec;
+  /** The samples in each channel that the header announces, or 0, and how many of those may rightly be missing. */
+  promised?: number;
+  slack?: number;
+  /** Gives the next bytes to decode, and none at the end. Default: any that come. */
+  read?: () => Promise<Uint8Array>;
+}
+
+type Opener = (bytes: ByteQueue) => Promise<Opened>;
+
+/** Silence packs so tightly that a larger piece of FLAC could decode to hundreds of megabytes. */
+export const PIECE = 2 ** 14;
+const END_TAG_BYTES = 128;
 
 /** The WAV codecs that the library decodes: PCM, float, A-law and µ-law, which have a block for each sample, and ADPCM. */
 const [PLAIN_WAV, ADPCM_WAV] = [
@@ -30,7 +49,10 @@ const isUnknownSize = (size: number): boolean =>
   size === 0 || size % 2 ** 31 >= 0x7fff0000 || size === 2 ** 31;
 
 export function damagedAudio(cause?: unknown): EarshotError {
-  return new EarshotError('the audio is damaged or cut short; copy or export it again', { cause });
+  return new EarshotError(
+    'the audio is damaged or cut short; copy it again, or convert it with ffmpeg to keep what is there',
+    { cause },
+  );
 }
 
 export function needsConverting(): EarshotError {
@@ -71,14 +93,62 @@ const openWav: Opener = async (bytes) => {
   }
 };
 
+/** An old ID3 tag at the end is held back, since the library would lose the last frame to it. */
+const openFlac: Opener = async (bytes) => {
+  const promised = flacLength(await bytes.peek(SIGNATURE_BYTES));
+  const codec = new (await import('@wasm-audio-decoders/flac')).FLACDecoder();
+  await codec.ready;
+  const read = async (): Promise<Uint8Array> => {
+    const ahead = await bytes.peek(PIECE + END_TAG_BYTES + 1);
+    if (ahead.length > PIECE + END_TAG_BYTES) return bytes.take(PIECE);
+    const rest = await bytes.take(ahead.length);
+    return latin1(rest.subarray(-END_TAG_BYTES)).startsWith('TAG') ? rest.subarray(0, -END_TAG_BYTES) : rest;
+  };
+  return { codec, promised, read };
+};
+
+/** The decoder passes over what it cannot read, which would shift all later times. Tags at either end do no harm. */
+const openMp3: Opener = async (bytes) => {
+  const { promised, slack } = mp3Length(await bytes.peek(SIGNATURE_BYTES));
+  const decoder = await (await import('@audio/decode-mp3')).decoder();
+  let [started, skipped] = [false, false];
+  const decode = (piece: Uint8Array): Decoded => {
+    // The library prints each fault as well as returning it, and has no setting for that.
+    const { error: print } = console;
+    console.error = () => undefined;
+    try {
+      const decoded: Decoded & { errors?: { outputSamples: number }[] } = decoder.decode(piece);
+      const sounds = decoded.channelData[0]?.length > 0;
+      if (skipped && sounds) throw damagedAudio();
+      started ||= sounds;
+      skipped ||= started && !!decoded.errors?.some(({ outputSamples }) => outputSamples > 0);
+      return decoded;
+    } finally {
+      console.error = print;
+    }
+  };
+  return { codec: { decode, free: () => decoder.free() }, promised, slack };
+};
+
+/** Ogg is read a page at a time, since the library would pass over a broken one without a word. */
+const openOpus: Opener = async (bytes) => {
+  let ended = false;
+  const read = async (): Promise<Uint8Array> => {
+    const header = await bytes.peek(OGG_HEADER_BYTES);
+    const page = oggPage(header);
+    // Whatever follows the last page of a stream, unless it is another stream, is a tag.
+    if (header.length === 0 || (ended && !page)) return new Uint8Array(0);
+    const whole = page && (await bytes.take(page.length));
+    if (!whole || whole.length < page.length) throw damagedAudio();
+    ended = page.last;
+    return whole;
+  };
+  return { codec: await (await import('@audio/decode-opus')).decoder(), read };
+};
+
 export const CODECS: Record<Exclude<Container, 'other'>, Opener> = {
   wav: openWav,
-  async flac(bytes) {
-    const promised = flacLength(await bytes.peek(SIGNATURE_BYTES));
-    const codec = new (await import('@wasm-audio-decoders/flac')).FLACDecoder();
-    await codec.ready;
-    return { codec, promised };
-  },
-  mp3: async () => ({ codec: await (await import('@audio/decode-mp3')).decoder(), promised: 0 }),
-  opus: async () => ({ codec: await (await import('@audio/decode-opus')).decoder(), promised: 0 }),
+  flac: openFlac,
+  mp3: openMp3,
+  opus: openOpus,
 };

@@ -47,3 +47,21 @@ export function tagLength(start: Uint8Array): number {
 export function flacLength(start: Uint8Array): number {
   return start.length < 26 ? 0 : (start[21] & 15) * 2 ** 32 + viewOf(start).getUint32(22);
 }
+
+/** The samples that an MP3's Xing or Info frame counts, or 0. They include the encoder's padding, under four frames. */
+export function mp3Length(start: Uint8Array): { promised: number; slack: number } {
+  const at = latin1(start.subarray(0, 48)).search(/(Xing|Info)\0{3}/);
+  const counted = at >= 0 && start.length >= at + 12 && start[at + 7] & 1;
+  const frameSamples = start[1] & 8 ? 1152 : 576;
+  return { promised: counted ? viewOf(start).getUint32(at + 8) * frameSamples : 0, slack: 4 * 1152 };
+}
+
+/** A page of Ogg starts with 27 bytes, the last of which counts the bytes that give the lengths of its segments. */
+export const OGG_HEADER_BYTES = 27 + 255;
+
+/** The length of the page that starts here, if one does, and whether it ends its stream. */
+export function oggPage(start: Uint8Array): { length: number; last: boolean } | undefined {
+  if (start.length < 27 || latin1(start.subarray(0, 4)) !== 'OggS') return undefined;
+  const length = start.subarray(27, 27 + start[26]).reduce((sum, bytes) => sum + bytes, 27 + start[26]);
+  return { length, last: (start[5] & 4) > 0 };
+}

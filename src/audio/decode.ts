@@ -3,31 +3,41 @@
 import { EarshotError, formatCount } from '../core/errors.js';
 import { checkInteger } from '../core/options.js';
 import { type AudioBytes, ByteQueue } from './byte-queue.js';
-import { CODECS, type Decoded, damagedAudio, needsConverting } from './codecs.js';
+import { CODECS, type Decoded, PIECE, damagedAudio, needsConverting } from './codecs.js';
 import { type Container, SIGNATURE_BYTES, containerOf, tagLength } from './containers.js';
 import { Resampler } from './resampler.js';
 
-/** Silence packs so tightly that a larger piece of FLAC or Opus could decode to hundreds of megabytes. */
-const PIECE = 2 ** 14;
 const [LOWEST_RATE, HIGHEST_RATE] = [1000, 768_000];
+
+export function notAudio(start: Uint8Array): EarshotError {
+  return new EarshotError(
+    start.length === 0
+      ? 'it is empty; check the step that wrote it'
+      : 'it is not audio; give WAV, FLAC, MP3, Opus, or other media that ffmpeg reads',
+  );
+}
 
 /** Passes any tags, and names what follows them. */
 async function findContainer(bytes: ByteQueue): Promise<Exclude<Container, 'other'>> {
-  if ((await bytes.peek(1)).length === 0) throw new EarshotError('it is empty; check the step that wrote it');
   let tagged = false;
   for (let length; (length = tagLength(await bytes.peek(10))) > 0; tagged = true) await bytes.skip(length);
   const container = containerOf(await bytes.peek(SIGNATURE_BYTES)) ?? (tagged ? 'other' : undefined);
   if (container === 'other') throw needsConverting();
   if (container) return container;
-  throw new EarshotError('it is not audio; give WAV, FLAC, MP3, Opus, or other media that ffmpeg reads');
+  throw notAudio(await bytes.peek(1));
 }
 
 async function* decodeChannels(bytes: ByteQueue): AsyncGenerator<Decoded, void> {
-  const { codec, promised } = await CODECS[await findContainer(bytes)](bytes);
+  const {
+    codec,
+    promised = 0,
+    slack = 0,
+    read = () => bytes.take(PIECE),
+  } = await CODECS[await findContainer(bytes)](bytes);
   let [count, rate] = [0, 0];
   try {
     for (let ended = false; !ended;) {
-      const piece = await bytes.take(PIECE);
+      const piece = await read();
       ended = piece.length === 0;
       let decoded: Decoded | undefined;
       try {
@@ -45,7 +55,7 @@ async function* decodeChannels(bytes: ByteQueue): AsyncGenerator<Decoded, void> 
   }
   if (count === 0)
     throw promised ? damagedAudio() : new EarshotError('it holds no sound; check the recording');
-  if (count < promised) {
+  if (count < promised - slack) {
     const [held, whole] = [count, promised].map((samples) => (samples / rate).toFixed(2));
     throw new EarshotError(
       `it is cut short or damaged, and holds ${held} s of its ${whole} s; copy it again, or convert it with ffmpeg to keep what is there`,

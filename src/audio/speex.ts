@@ -4,7 +4,7 @@
 // @ts-expect-error The package has no types.
 import instantiate from '@echogarden/speex-resampler-wasm/simd';
 // @ts-expect-error The bundler gives a file's bytes.
-import wasmBinary from '../../node_modules/@echogarden/speex-resampler-wasm/wasm/speex-resampler-simd.wasm';
+import wasmBinary from 'speex.wasm';
 
 /** The C interface. Arrays and counts are passed by address. */
 export interface Speex {

@@ -12,6 +12,7 @@ declare const EARSHOT_VERSION: string;
 
 /** Loaded on demand, since loading them all would take longer than a small job. */
 const COMMANDS = new Map<string, () => Promise<{ define(program: Command): void }>>([
+  ['posteriors', () => import('./posteriors.js')],
   ['index', () => import('./index.js')],
   ['search', () => import('./search.js')],
   ['classify', () => import('./classify.js')],

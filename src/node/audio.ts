@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { resolve } from 'node:path';
 import type { AcousticModel } from '../audio/acoustic-model.js';
 import { SIGNATURE_BYTES, containerOf, tagLength } from '../audio/containers.js';
-import { decodeAudio } from '../audio/decode.js';
+import { decodeAudio, notAudio } from '../audio/decode.js';
 import { ByteReader } from '../core/byte-reader.js';
 import { EarshotError, within } from '../core/errors.js';
 import { checkOptions } from '../core/options.js';
@@ -24,6 +24,15 @@ export function isAudioFile(path: string): boolean {
   if (path === '-' || !statsOf(path)?.isFile()) return false;
   const start = withFile(path, (source) => new ByteReader(source).peek(SIGNATURE_BYTES));
   return tagLength(start) > 0 || containerOf(start) !== undefined;
+}
+
+/** Refuses a file that is missing, empty or not audio, which is worth knowing before a model is downloaded. */
+export function checkAudio(path: string): void {
+  const stats = path === '-' ? undefined : statsOf(path);
+  if (path === '-' || (stats && !stats.isFile() && !stats.isDirectory()) || isAudioFile(path)) return;
+  withFile(path, (source) => {
+    throw notAudio(new ByteReader(source).peek(1));
+  });
 }
 
 async function* bytesOf(path: string, onProgress?: Progress): AsyncGenerator<Uint8Array, void> {

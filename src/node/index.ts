@@ -49,6 +49,7 @@ export { type LmJobOptions, type LmReport, lm } from './jobs/lm.js';
 export { type Merged, merge } from './jobs/merge.js';
 export { type ParseJobOptions, type ParseReport, parse } from './jobs/parse.js';
 export { type PlotJobOptions, plot } from './jobs/plot.js';
+export { type PosteriorsJobOptions, type PosteriorsReport, posteriors } from './jobs/posteriors.js';
 export { type PunctuateJobOptions, punctuate } from './jobs/punctuate.js';
 export { type PunctuatorJobOptions, type PunctuatorReport, punctuator } from './jobs/punctuator.js';
 export { type ResegmentJobOptions, resegment } from './jobs/resegment.js';

@@ -2,6 +2,9 @@
 
 import { crc32 } from 'node:zlib';
 import { ByteReader, CHUNK } from '../core/byte-reader.js';
+import { EarshotError } from '../core/errors.js';
+import { describedArrays } from '../formats/posteriors/npz-description.js';
+import { writeNpz } from '../formats/posteriors/npz.js';
 import { readNeighbours } from '../formats/results/neighbours.js';
 import { npyHeader, readNpyHeader, readNpyLabels, writeNpy } from '../formats/posteriors/npy.js';
 import {
@@ -10,8 +13,9 @@ import {
   emptyNeighbours,
   mergeNeighbours,
 } from '../search/neighbours.js';
-import type { RowRange } from '../core/types.js';
+import type { Matrix, RowRange } from '../core/types.js';
 import { streamFile, withFile } from './input.js';
+import { loadMatrix } from './posteriors.js';
 import { type Part, byShard, checkOneJob, openPart } from './shard-record.js';
 
 const [NEW_LINE, QUOTE] = [10, 34];
@@ -85,6 +89,20 @@ export function* joinArrays(paths: readonly string[]): Generator<Uint8Array> {
     (path) => withFile(path, (source) => readNpyLabels(new ByteReader(source))) as string[],
   );
   yield* writeNpy(labels, shape);
+}
+
+/** .npz files that describe themselves, one part at a time. A shard may have had no files, or only bad ones. */
+export function joinPosteriors(parts: readonly Part[]): Generator<Uint8Array> {
+  const filled = parts.filter(({ summary }) => (summary as { utterances: number }).utterances > 0);
+  if (filled.length === 0)
+    throw new EarshotError('no part holds any posteriors; see what the shards reported');
+  function* utterances(): Generator<[string, Matrix]> {
+    for (const { path } of filled) {
+      const { data, dim, utterances: own } = loadMatrix(path);
+      for (const { id, start, end } of own!) yield [id, { data: data.subarray(start * dim, end * dim), dim }];
+    }
+  }
+  return writeNpz(describedArrays(loadMatrix(filled[0].path, { only: { start: 0, end: 0 } }), utterances()));
 }
 
 /** Each query's nearest neighbours over all shards of the exemplars. */

@@ -24,7 +24,7 @@ export type Job = Record<string, unknown>;
 
 export interface ShardRecord {
   /** How parts are joined. A table is lines under a header. */
-  kind: 'lines' | 'table' | 'array' | 'neighbours' | 'confusion' | 'corpus';
+  kind: 'lines' | 'table' | 'array' | 'neighbours' | 'confusion' | 'corpus' | 'posteriors';
   /** The ending of the result's name, where that sets its format. */
   format?: string;
   shard: Shard;

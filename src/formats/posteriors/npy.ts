@@ -200,7 +200,7 @@ export function readNpyMatrix(
 function readStrings(reader: ByteReader, header: NpyHeader): string[] {
   const wide = header.type[0] === 'U';
   const length = Number(header.type.slice(1));
-  if (!(length > 0 && length <= 4096)) throw unsupported(header);
+  if (!(length > 0 && (length <= 4096 || elementCount(header) === 1))) throw unsupported(header);
   const size = length * (wide ? 4 : 1);
   reader.expect(elementCount(header) * size);
   const decoder = new TextDecoder();

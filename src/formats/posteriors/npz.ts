@@ -5,13 +5,12 @@ import { EarshotError, quote, within } from '../../core/errors.js';
 import { checkRoom } from '../../core/memory.js';
 import type { Label, Labels, Matrix, Utterance } from '../../core/types.js';
 import { ByteReader, bytesOf, viewOf } from '../../core/byte-reader.js';
-import { option } from '../../core/options.js';
+import { invalidOption, option } from '../../core/options.js';
 import { type BatchOptions, sumOf } from './batch.js';
 import { MatrixBuilder } from './matrix-builder.js';
 import { type Checksum, crc32 } from '../../core/checksum.js';
 import {
   type NpyHeader,
-  type NpyValues,
   isVector,
   matrixShape,
   readNpyHeader,
@@ -20,8 +19,11 @@ import {
   readNpyMatrix,
   writeNpy,
 } from './npy.js';
+import { DESCRIPTION, type NamedArray, readDescription } from './npz-description.js';
 
 export const ZIP_MAGIC = 'PK\x03\x04';
+/** A zip counts its entries in 16 bits. */
+export const MOST_ARRAYS = 65535;
 
 const LABEL_NAME = /^(labels?|y|targets?)$/i;
 /** Names for the frames in each item of a batch, the surest first: a network's input may be counted in samples. */
@@ -136,13 +138,34 @@ function findLengths(entries: Entry[], shape: number[]): { name: string; lengths
   return { name: mask.name, lengths };
 }
 
+function joinUtterances(entries: Entry[], { only }: NpzOptions, note?: string): Matrix {
+  const builder = new MatrixBuilder(only);
+  for (const { name, reader, header } of entries) {
+    within(`array ${quote(name)}`, () => {
+      const { data, dim } = readNpyMatrix(reader, {}, header);
+      if (!builder.passes(data.length / dim, dim)) builder.append(data.length / dim, dim).set(data);
+      builder.endUtterance(name);
+    });
+  }
+  return builder.finish('.npz', ...(note ? [note] : []));
+}
+
 /** Vectors, labels and masks beside the matrices are passed over. */
 export function readNpzMatrix(zip: Uint8Array, options: NpzOptions = {}): Matrix {
   const all = readEntries(
     zip,
     options,
-    (name) => LENGTH_NAMES.some((pattern) => pattern.test(name)) || /mask$/i.test(name),
+    (name) =>
+      LENGTH_NAMES.some((pattern) => pattern.test(name)) || /mask$/i.test(name) || name === DESCRIPTION,
   );
+  const description = all.find(({ name }) => name === DESCRIPTION);
+  if (description) {
+    const described = readDescription(description.reader, description.header);
+    if (options.lengths)
+      throw invalidOption(`${option('lengths')} has no use here, as nothing is padded; leave it out`);
+    const utterances = all.filter((one) => one !== description && one.name === (options.entry ?? one.name));
+    return { ...joinUtterances(utterances, options, described.input), ...described };
+  }
   const named = all.filter(({ name }) => name === options.entry);
   const matrices = all.filter(({ header }) => header.shape.length > 1 && header.shape.at(-1) !== 1);
   const batched = matrices.some(({ header }) => header.shape.length > 2);
@@ -154,14 +177,14 @@ export function readNpzMatrix(zip: Uint8Array, options: NpzOptions = {}): Matrix
       (header.type[0] === 'f' && !LABEL_NAME.test(name) && !/mask$/i.test(name)),
   );
   const entries = [named, posteriors, all].find((some) => some.length > 0)!;
-  const read = ({ name, header, reader }: Entry, choice: BatchOptions): Matrix =>
-    within(`array ${quote(name)}`, () => readNpyMatrix(reader, choice, header));
   const shapeOf = ({ name, header }: Entry): number[] =>
     within(`array ${quote(name)}`, () => matrixShape(header));
   if (entries.length === 1) {
     const found = options.lengths ? undefined : findLengths(all, shapeOf(entries[0]));
-    const matrix = read(entries[0], { only: options.only, lengths: options.lengths ?? found?.lengths });
-    const source = matrix.source!.replace('.npy', () => `.npz array ${quote(entries[0].name)}`);
+    const [{ name, reader, header }] = entries;
+    const choice = { only: options.only, lengths: options.lengths ?? found?.lengths };
+    const matrix = within(`array ${quote(name)}`, () => readNpyMatrix(reader, choice, header));
+    const source = matrix.source!.replace('.npy', () => `.npz array ${quote(name)}`);
     return { ...matrix, source: found ? `${source}, lengths from ${quote(found.name)}` : source };
   }
   if (options.lengths || entries.some((entry) => shapeOf(entry).length === 3)) {
@@ -170,16 +193,12 @@ export function readNpzMatrix(zip: Uint8Array, options: NpzOptions = {}): Matrix
       { code: 'AMBIGUOUS_INPUT' },
     );
   }
-  const builder = new MatrixBuilder(options.only);
-  for (const entry of entries) {
-    const { data, dim } = read(entry, {});
-    within(`array ${quote(entry.name)}`, () => {
-      if (!builder.passes(data.length / dim, dim)) builder.append(data.length / dim, dim).set(data);
-      builder.endUtterance(entry.name);
-    });
-  }
   const passed = all.filter((entry) => !entries.includes(entry)).map(({ name }) => name);
-  return builder.finish('.npz', ...(passed.length > 0 ? [`set aside ${quote(passed.join(', '))}`] : []));
+  return joinUtterances(
+    entries,
+    options,
+    passed.length > 0 ? `set aside ${quote(passed.join(', '))}` : undefined,
+  );
 }
 
 /** Fills arrays, by name, from entries of just their type and size. */
@@ -227,20 +246,23 @@ export function readNpzIds(zip: Uint8Array, options: NpzOptions): Entry {
 
 /** The bytes of an uncompressed .npz file, in pieces. */
 export function* writeNpz(
-  arrays: Record<string, [values: NpyValues, shape: number[]]>,
+  arrays: Record<string, NamedArray[1]> | Iterable<NamedArray>,
 ): Generator<Uint8Array> {
   const pieces: Uint8Array[] = [];
   const zip = new Zip((_, piece) => pieces.push(piece));
   let size = 0;
-  for (const [name, [values, shape]] of Object.entries(arrays)) {
+  for (const [name, [values, shape]] of Symbol.iterator in arrays ? arrays : Object.entries(arrays)) {
     const file = new ZipPassThrough(`${name}.npy`);
     file.mtime = '2000-01-01T12:00';
     zip.add(file);
     for (const piece of writeNpy(values, shape)) {
       if ((size += piece.length) > 2 ** 32 - 2 ** 16)
-        throw new EarshotError('an .npz result holds at most 4 GiB; write .tsv, or split the queries', {
-          code: 'LIMIT_EXCEEDED',
-        });
+        throw new EarshotError(
+          'an .npz result holds at most 4 GiB; split the job, or write neighbours as .tsv',
+          {
+            code: 'LIMIT_EXCEEDED',
+          },
+        );
       file.push(piece);
       yield* pieces.splice(0);
     }

@@ -11,7 +11,7 @@ import { confusionTable } from '../../formats/results/tables.js';
 import { type CorpusReport, type StoredCounts, reportOfShards } from '../../transcripts/corpus-report.js';
 import { asJob, statsOf } from '../file-use.js';
 import { onPath, withFile } from '../input.js';
-import { joinArrays, joinFiles, joinNeighbours, openParts } from '../join-parts.js';
+import { joinArrays, joinFiles, joinNeighbours, joinPosteriors, openParts } from '../join-parts.js';
 import { loadModel, saveModel, withModel } from '../models.js';
 import type { Pieces } from '../output.js';
 import { type Result, deliver, formatOf, isFile, neighbourFormat, separatorFor } from '../results.js';
@@ -79,6 +79,7 @@ function joinResults(groups: Part[][], output?: string): Pieces {
     throw invalidOption(
       `${output}: the parts are ${format} files, and are joined as they are; write ${format}`,
     );
+  if (kind === 'posteriors') return joinPosteriors(parts);
   return kind === 'array' ? joinArrays(paths) : joinFiles(paths, kind === 'table');
 }
 
