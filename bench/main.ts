@@ -8,6 +8,7 @@ import type { Table } from './measure.js';
 import { reportPage } from './report/page.js';
 import { type Results, columnsOf, formatValue, resultOf } from './report/results.js';
 import { alignment } from './suites/align.js';
+import { audio } from './suites/audio.js';
 import { browser } from './suites/browser.js';
 import { commands, library, libraryInChromium } from './suites/everything.js';
 import { large } from './suites/large.js';
@@ -53,6 +54,7 @@ const USUAL: Record<string, Suite> = {
   browser,
 };
 const LONG: Record<string, Suite> = {
+  audio,
   'paper-scale': paperScale,
   context,
   tuning: tuningPeers,

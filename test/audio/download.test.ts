@@ -53,7 +53,7 @@ const load = (options?) => loadAcousticModel('owner/tiny', { threads: 1, ...opti
 const cached = (part) => `${home}/hub/models--owner--tiny/${part}`;
 
 test("a model is fetched once, with progress, into Python's layout", async () => {
-  const onProgress = vi.fn();
+  const onProgress = vi.fn<() => void>();
   expect((await load({ onProgress })).columns).toEqual(LABELS);
   expect(onProgress).toHaveBeenLastCalledWith(WEIGHTS.length, WEIGHTS.length);
   expect(readFileSync(cached('refs/main'), 'utf8')).toBe(COMMIT);
@@ -78,8 +78,10 @@ test.each(['cut', 'changed', 'busy', 'login'])(
   async (kind) => {
     fault = kind;
     await expect(load()).rejects.toThrow(/^owner\/tiny: the download of .* failed .*try again/);
-    if (kind === 'cut' || kind === 'changed')
-      expect(readdirSync(cached(`snapshots/${COMMIT}`))).toEqual(['config.json', 'vocab.json']);
+    const left = readdirSync(path('.'), { recursive: true }).filter((name) =>
+      path(name).startsWith(`${home}/`),
+    );
+    expect(left.filter((name) => /safetensors|tmp$/.test(name))).toEqual([]);
     fault = '';
     expect((await load()).columns).toEqual(LABELS);
   },
