@@ -39,16 +39,18 @@ function runtimeError(action: string, cause: unknown): EarshotError {
   });
 }
 
-/** The model that the runtime loads, and the options that lead it to the weights. */
-function graphOf(config: ModelConfig, { safetensors, onnx }: Weights): [Uint8Array | string, object] {
+/** The model that the runtime loads, and where it finds the weights. */
+function graphOf(
+  config: ModelConfig,
+  { safetensors, onnx }: Weights,
+): [Uint8Array | string, { externalData?: object[]; folder?: string }] {
   if (!safetensors) return [onnx!, {}];
   if (safetensors instanceof Uint8Array) {
     const graph = wav2vec2Graph(config, readTensorTable(safetensors), 'weights');
     return [graph, { externalData: [{ path: 'weights', data: safetensors }] }];
   }
   const { folder, name, bytes } = safetensors;
-  const extra = { session: { model_external_initializers_file_folder_path: folder } };
-  return [wav2vec2Graph(config, readTensorTable(bytes), name), { extra }];
+  return [wav2vec2Graph(config, readTensorTable(bytes), name), { folder }];
 }
 
 export class Session {
@@ -63,9 +65,15 @@ export class Session {
     weights: Weights,
     threads: number,
   ): Promise<Session> {
-    const [graph, options] = graphOf(config, weights);
+    const [graph, { externalData, folder }] = graphOf(config, weights);
+    const settings = {
+      ...(folder && { model_external_initializers_file_folder_path: folder }),
+      // Idle threads that spin would take the cores from those with work, wherever other programs run too.
+      'intra_op.allow_spinning': '0',
+    };
     const session = await runtime.InferenceSession.create(graph, {
-      ...options,
+      ...(externalData && { externalData }),
+      extra: { session: settings },
       intraOpNumThreads: threads,
       logSeverityLevel: FATAL_ONLY,
       // A plan of memory is kept for each length of input, and every file has another length.

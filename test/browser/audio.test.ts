@@ -29,7 +29,13 @@ const contents = `
     const rows = await model.posteriors(decodeAudio(await (await fetch(clip)).bytes(), model.sampleRate));
     return { ...rows, data: Array.from(rows.data) };
   }`;
-await build({ stdin: { contents, resolveDir: ROOT }, bundle: true, format: 'esm', outfile: path('page.js') });
+await build({
+  stdin: { contents, resolveDir: ROOT },
+  bundle: true,
+  format: 'esm',
+  logLevel: 'error',
+  outfile: path('page.js'),
+});
 symlinkSync(`${ROOT}node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm`, path('runtime.wasm'));
 writeModel(path('tiny'));
 

@@ -56,7 +56,6 @@ test("the greedy WER on test-other is within 0.1 of PyTorch's", async () => {
     greedyText({ ...rows, data: rows.data.subarray(start * rows.dim, end * rows.dim) }),
   );
   const score = wer({ reference: utterances.map(({ text }) => text), hypothesis });
-  console.log('TMP', score.wer * 746);
   expect(Math.abs(score.wer - 124 / 746)).toBeLessThan(0.001);
 });
 
@@ -72,7 +71,6 @@ test('a whole chapter does not drift, and its WER is at most 0.3 above that of i
     reference: utterances.map(({ text }) => text).join(' '),
     hypothesis: greedyText(rows),
   });
-  console.log('TMP', score.wer * 319, process.resourceUsage().maxRSS);
   // One by one, PyTorch makes 16 errors.
   expect(score.wer).toBeLessThan(16 / 319 + 0.003);
 });

@@ -61,7 +61,8 @@ test.each(['tarball', 'git'])('the package installs from a %s and runs the main 
     import { search } from 'earshot/parallel';
     import { bucketPlot } from 'earshot/plots';
     import { train } from 'earshot/translation';
-    export const later = [search, bucketPlot, train];
+    import { AcousticModel } from 'earshot/audio';
+    export const later = [AcousticModel, search, bucketPlot, train];
     import { loadModel } from 'earshot/node';
     export const label: string = KnnClassifier.fit(readMatrix(new Uint8Array()), ['a']).predict([1, 0])[0];
     export const model = loadModel('model');`,
