@@ -71,9 +71,8 @@ export function readFrame(
   }
   frame.count = count;
 
-  // Log-probabilities are taken as they are, unless even the best is so low that it would underflow.
   let logTotal: f64 = 0;
-  if (input == LOGITS || top < -100) {
+  if (input == LOGITS) {
     let total: f32 = 0;
     for (let column = 0; column < dim; column++)
       if (top - row[column] < NEGLIGIBLE) total += Mathf.exp(row[column] - top);

@@ -12,7 +12,7 @@ const MOST_WEIGHT = 100;
 export interface SearchOptions {
   /** Words and phrases to favour, in any letter case. */
   hotwords?: readonly string[];
-  /** Added for each word of a hot word or phrase. Default 8. */
+  /** Added for each word of a hot word or phrase. Default 6, or 3 with a language model, which favours them too. */
   hotwordWeight?: number;
   /** Multiplies the language model's log-probabilities. Default 0.4. */
   lmWeight?: number;
@@ -73,7 +73,7 @@ export function searchSettings(options: SearchOptions, hasLm: boolean): SearchSe
   return {
     lmWeight: checkWeight('lmWeight', options.lmWeight ?? 0.4, 0),
     wordBonus: checkWeight('wordBonus', options.wordBonus ?? 0, -MOST_WEIGHT),
-    hotwordWeight: checkWeight('hotwordWeight', options.hotwordWeight ?? 8, 0),
+    hotwordWeight: checkWeight('hotwordWeight', options.hotwordWeight ?? (hasLm ? 3 : 6), 0),
     unknownPenalty: checkWeight('unknownPenalty', options.unknownPenalty ?? 10, 0),
     beam: searches ? beam : 1,
     mostLabels: searches ? MOST_LIVE : 1,
