@@ -92,6 +92,13 @@ for (const [name, entry] of Object.entries(WORKERS)) {
   embed('src/parallel/sources', name, 'source', outputFiles[0].text);
 }
 
+/** The command takes the English punctuator from the library's files, so that an install holds it once. */
+const libraryModel = {
+  name: 'library-model',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /\/models\/english\.js$/ }, () => ({ path: '#english-model', external: true })),
+};
+
 rmSync('dist', { recursive: true, force: true });
 const modules = { ...common, splitting: true, format: 'esm', outdir: 'dist' };
 const bundles = [
@@ -110,17 +117,19 @@ const bundles = [
   }),
   await build({
     ...modules,
-    entryPoints: Object.fromEntries(
-      Object.keys(manifest.exports)
+    entryPoints: Object.fromEntries([
+      ...Object.keys(manifest.exports)
         .filter((path) => !path.endsWith('.json'))
         .map((path) => [path.slice(2) || 'index', `src/${path}/index.ts`]),
-    ),
+      ['english-model', 'src/punctuation/models/english.ts'],
+    ]),
   }),
   await build({
     ...modules,
     entryPoints: { cli: 'src/cli/main.ts' },
     chunkNames: 'cli/[name]-[hash]',
     platform: 'node',
+    plugins: [libraryModel],
     minify: !process.argv.includes('--debug'),
     banner: { js: DISPOSE + REQUIRE },
     define: { EARSHOT_VERSION: JSON.stringify(manifest.version) },

@@ -5,7 +5,9 @@ import type { Runtime } from './session.js';
 
 export async function nodeRuntime(): Promise<Runtime> {
   try {
-    return (await import('onnxruntime-node')).default;
+    // It is CommonJS, whose exports Node puts under `default`, and loaders such as tsx do not.
+    const module = await import('onnxruntime-node');
+    return module.default ?? module;
   } catch (cause) {
     const { code, message } = cause as NodeJS.ErrnoException;
     const fault =
