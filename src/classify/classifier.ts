@@ -188,6 +188,23 @@ export function checkFit<L extends Label>(
   return { labels, settings, defaultK: settings.k === undefined ? { k: ALL_ROWS_K, rows: 0 } : undefined };
 }
 
+/** Shares are posteriors themselves, of the same frames. A class that stands for a named column takes its name. */
+function describeShares(data: Float32Array, labelled: LabelledStore, queries: Posteriorgram): Matrix {
+  const [{ classes }, { description }] = [labelled.labels, labelled.store];
+  const { columns: names = queries.columns, blank = queries.blank } = description;
+  const found = names || blank !== undefined ? labelled.labelColumns(queries.columns) : undefined;
+  const sources = classes.map((label) => (found?.plausible ? found.columnOf(label) : -1));
+  return {
+    data,
+    dim: classes.length,
+    input: 'probabilities',
+    columns: classes.map((label, code) => names?.[sources[code]] ?? String(label)),
+    blank: blank !== undefined && sources.includes(blank) ? sources.indexOf(blank) : undefined,
+    frameShift: queries.frameShift ?? description.frameShift,
+    utterances: queries.utterances,
+  };
+}
+
 /** @internal Checks a call. Its caller fills `outcome`, on any number of threads, and then calls `finish`. */
 export function startClassifying<L extends Label>(
   labelled: LabelledStore<L>,
@@ -208,7 +225,7 @@ export function startClassifying<L extends Label>(
   const finish = (): Classified<L> => {
     const predictions: L[] = [];
     for (const code of outcome.winners) predictions.push(classes[code]);
-    const shares = outcome.shares && { data: outcome.shares, dim: classes.length };
+    const shares = outcome.shares && describeShares(outcome.shares, labelled, queries);
     return { predictions, shares, evaluation: truth && evaluate(queries, predictions, classes, truth) };
   };
   return { request, outcome, finish };

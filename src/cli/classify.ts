@@ -56,7 +56,10 @@ export function define(program: Command): void {
     )
     .option('--runs <file>', `the labels as timed runs: ${SEGMENT_OUTPUTS}`)
     .addOption(frameShiftOption())
-    .option('--probabilities <file>', "each class's share of the vote, as .tsv, .csv or .npy")
+    .option(
+      '--probabilities <file>',
+      "each class's share of the vote, as .tsv, .csv or .npy, or as .npz for `transcribe`",
+    )
     .option('--confusion <file>', 'the confusion matrix, as .tsv or .csv')
     .addOption(amongOption())
     .addOption(shardOption('queries'))

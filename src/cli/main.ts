@@ -23,6 +23,8 @@ const COMMANDS = new Map<string, () => Promise<{ define(program: Command): void 
   ['plot', () => import('./plot.js')],
   ['info', () => import('./info.js')],
   ['bench', () => import('./bench.js')],
+  ['transcribe', () => import('./transcribe.js')],
+  ['align', () => import('./align.js')],
   ['resegment', () => import('./resegment.js')],
   ['score', () => import('./score.js')],
   ['compare', () => import('./compare.js')],
@@ -57,7 +59,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 process.on('SIGXFSZ', () => undefined);
 
 const program = new Command('earshot')
-  .description('The step after a speech recogniser. `earshot COMMAND --help` shows options and examples.')
+  .description(
+    'Speech tools, from audio to scored text. `earshot COMMAND --help` shows options and examples.',
+  )
   .version(EARSHOT_VERSION)
   .configureOutput({
     outputError: (text, write) =>

@@ -1,16 +1,15 @@
 import type { Command } from 'commander';
-import { DEFAULT_MODEL } from '../audio/settings.js';
 import { formatCount } from '../core/errors.js';
 import { type PosteriorsJobOptions, posteriors } from '../node/jobs/posteriors.js';
-import { type Flags, examples, jsonOption, shardOption, threadsOption } from './options.js';
+import { type Flags, examples } from './options.js';
 import { print, printJson, printable } from './print.js';
 import { stageProgress } from './progress.js';
+import { addModelFlags, printFailures } from './speech.js';
 
 async function run(paths: string[], { json, ...options }: Flags<PosteriorsJobOptions>): Promise<void> {
   const report = await posteriors(paths, { ...options, onProgress: stageProgress() });
   const { utterances, frames, classes, audioSeconds, failed } = report;
-  for (const { message } of failed) print(`earshot: ${message}`, true);
-  if (failed.length > 0) process.exitCode = 1;
+  printFailures(failed);
   if (json) return printJson(report);
   const files = `${formatCount(utterances)} ${utterances === 1 ? 'file' : 'files'} (${audioSeconds.toFixed(1)} s)`;
   const left = failed.length > 0 ? `; left out ${formatCount(failed.length)}` : '';
@@ -22,18 +21,13 @@ async function run(paths: string[], { json, ...options }: Flags<PosteriorsJobOpt
 }
 
 export function define(program: Command): void {
-  program
-    .command('posteriors')
+  addModelFlags(program.command('posteriors'))
     .description("run a CTC network on audio, and keep each frame's log-probabilities")
     .argument(
       '<audio...>',
       'WAV, FLAC, MP3, Opus, or with ffmpeg other media; each is an utterance, named by its stem',
     )
-    .option('--model <name>', `a name on Hugging Face, or a folder; ${DEFAULT_MODEL} by default`)
     .requiredOption('-o, --output <file>', 'the .npz file to write')
-    .addOption(shardOption('files'))
-    .addOption(threadsOption())
-    .addOption(jsonOption())
     .addHelpText(
       'after',
       examples(

@@ -24,6 +24,7 @@ export {
 export { type PosteriorFileOptions, loadPosteriors } from './posteriorgram.js';
 
 // The commands, as calls.
+export { type AlignJobOptions, type Aligned, align } from './jobs/align.js';
 export { type Classified, type ClassifyJobOptions, classify } from './jobs/classify.js';
 export { type CompareJobOptions, compare } from './jobs/compare.js';
 export { type CorpusJobOptions, corpus } from './jobs/corpus.js';
@@ -56,4 +57,5 @@ export { type ResegmentJobOptions, resegment } from './jobs/resegment.js';
 export { type ScoreJobOptions, score } from './jobs/score.js';
 export { type SearchJobOptions, search } from './jobs/search.js';
 export { type TrainJobOptions, type Trained, train } from './jobs/train.js';
+export { type TranscribeJobOptions, type Transcribed, transcribe } from './jobs/transcribe.js';
 export { type TranslateJobOptions, translate } from './jobs/translate.js';

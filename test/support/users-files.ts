@@ -6,6 +6,7 @@ import { writeNpy } from 'earshot/formats';
 import { speech } from '../../bench/synthetic.js';
 import { madeUpCalls } from '../../examples/made-up-calls.js';
 import { ark, integers, matrix } from './kaldi.js';
+import { spokenSet } from './spoken-letters.js';
 
 const lines = (texts) => `${texts.join('\n')}\n`;
 
@@ -39,7 +40,12 @@ export function writeUsersFiles(folder) {
   const { source, target } = madeUpCalls(40);
   const [heard, said, running] = [lines(source), lines(target), source.join(' ')];
   const ctm = lines(running.split(' ').map((word, i) => `call 1 ${i}.0 0.5 ${word}`));
+  const [train, test] = [['THE bOAT', 'A bIG CAT', 'bOb CAME'], ['THE bIG bOAT']].map(spokenSet);
   const files = {
+    'train.npz': train.npz,
+    'train/text': train.text,
+    'test.npz': test.npz,
+    'test/text': test.text,
     'exemplars.npy train.npy': exemplars.npy,
     'queries.npy test.npy': queries.npy,
     'labels.npy': exemplars.labels,

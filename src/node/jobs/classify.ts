@@ -5,13 +5,17 @@ import { within } from '../../core/errors.js';
 import { invalidOption, option, pickOptions } from '../../core/options.js';
 import type { Label, Matrix } from '../../core/types.js';
 import { type NpyValues, writeNpy } from '../../formats/posteriors/npy.js';
+import { describedArrays } from '../../formats/posteriors/npz-description.js';
+import { writeNpz } from '../../formats/posteriors/npz.js';
+import { rowCount } from '../../frames/matrix.js';
+import type { Pieces } from '../output.js';
 import { confusionTable, inPieces, predictionTable, probabilityTable } from '../../formats/results/tables.js';
 import { labelRuns, shiftRanges } from '../../frames/segments.js';
 import { threadsForSearch } from '../../parallel/thread-count.js';
 import { displayName, namesOf } from '../input.js';
 import { loadClassifier, withModel } from '../models.js';
 import { checkOutputs } from '../output.js';
-import { type FileRows, filesBeside, loadRows } from '../posteriorgram.js';
+import { type FileRows, filesBeside, loadRows, wholeUtterance } from '../posteriorgram.js';
 import { loadIds } from '../posteriors.js';
 import { type Result, deliver, formatOf, separatorFor } from '../results.js';
 import { EACH, isTimedFormat, segmentResults } from '../segment-results.js';
@@ -37,6 +41,16 @@ function labelArray(predictions: Label[], classes: readonly Label[]): NpyValues 
   if (typeof classes[0] === 'string') return predictions as string[];
   const whole = classes.every((label) => label === (Number(label) | 0));
   return new (whole ? Int32Array : Float64Array)(predictions as number[]);
+}
+
+/** Shares as posteriors that describe themselves, an array for each utterance, so that `transcribe` takes them. */
+function describedShares(shares: Matrix, path: string): Pieces {
+  const { data, dim, utterances = [wholeUtterance(path, rowCount(shares))] } = shares;
+  const each = utterances.map(({ id, start, end }): [string, Matrix] => [
+    id,
+    { data: data.subarray(start * dim, end * dim), dim },
+  ]);
+  return writeNpz(describedArrays(shares, each));
 }
 
 /** Refuses runs that the shards' results could not be joined into. */
@@ -82,6 +96,7 @@ function* resultsOf(
   }
   if (formatOf(probabilities) === '.npy')
     yield [probabilities, writeNpy(shares!.data, [predictions.length, classes.length])];
+  else if (formatOf(probabilities) === '.npz') yield [probabilities, describedShares(shares!, path)];
   else if (probabilities)
     yield [probabilities, inPieces(probabilityTable(shares!, classes, table(probabilities)))];
   if (confusion)
@@ -114,7 +129,7 @@ export function classify(model: string, path: string, options: ClassifyJobOption
   return runJob(options, OPTIONS, () => {
     const { labels, among, shard, probabilities } = options;
     const outputs = OUTPUTS.map((role) => options[role]);
-    const zipped = outputs.find((file) => formatOf(file) === '.npz');
+    const zipped = outputs.find((file) => formatOf(file) === '.npz' && (shard || file !== probabilities));
     if (zipped) throw invalidOption(`${zipped}: this result is one array; write .npy or .tsv`);
     if (options.confusion && !labels)
       throw invalidOption(`${option('confusion')} needs the true labels; add ${option('labels')}`);
