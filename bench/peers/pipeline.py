@@ -1,4 +1,4 @@
-"""Transformers' speech pipeline as a whole program: MODEL FILE THREADS WINDOW. A window of 0 takes the file whole."""
+"""Transformers' speech pipeline as a whole program: MODEL FILE THREADS."""
 
 import json
 import resource
@@ -12,11 +12,11 @@ except ImportError:
     print("null")
     sys.exit()
 
-model, path, threads, window = sys.argv[1:]
+model, path, threads = sys.argv[1:]
 torch.set_num_threads(int(threads))
 recognise = transformers.pipeline("automatic-speech-recognition", model, device="cpu")
 start = time.perf_counter()
-recognise(path, chunk_length_s=int(window))
+recognise(path, chunk_length_s=30)
 loaded = time.perf_counter() - start
 megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
 print(json.dumps({"version": transformers.__version__, "loaded": loaded, "megabytes": megabytes}))

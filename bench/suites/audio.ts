@@ -19,12 +19,12 @@ async function* speech(folder: string): AsyncGenerator<Float32Array> {
   for (const name of names.toSorted().slice(0, 20)) yield* streamAudio(join(folder, name), RATE);
 }
 
-function pipeline(file: string, threads: number, window: number): Table['rows'] {
+function pipeline(file: string, threads: number): Table['rows'] {
   // These two hold OpenBLAS to an old processor's kernels, which would slow the peer unfairly.
   const { OPENBLAS_CORETYPE: _type, OPENBLAS_L2_SIZE: _size, ...env } = process.env;
   const script = fileURLToPath(new URL('../peers/pipeline.py', import.meta.url));
   const { seconds, result } = once(() =>
-    spawnSync(env.EARSHOT_PYTHON ?? 'python3', [script, DEFAULT_MODEL, file, `${threads}`, `${window}`], {
+    spawnSync(env.EARSHOT_PYTHON ?? 'python3', [script, DEFAULT_MODEL, file, `${threads}`], {
       env: { ...env, OMP_NUM_THREADS: `${threads}` },
       encoding: 'utf8',
     }),
@@ -32,7 +32,7 @@ function pipeline(file: string, threads: number, window: number): Table['rows'] 
   if (result.status) throw new Error(result.stderr);
   const reply = result.error ? null : JSON.parse(result.stdout);
   if (!reply) return [];
-  const program = `Transformers ${reply.version}, ${window ? `${window} s windows` : 'the file whole'}`;
+  const program = `Transformers ${reply.version}, in windows of 30 s`;
   return [{ program, seconds, 'once loaded': reply.loaded, 'peak MB': reply.megabytes }];
 }
 
@@ -60,8 +60,7 @@ export async function audio(): Promise<Table[]> {
         'once loaded': loaded,
         'peak MB': ours.megabytes,
       },
-      ...pipeline(file, threads, 30),
-      ...pipeline(file, threads, 0),
+      ...pipeline(file, threads),
     ];
     return [{ title: `A minute of audio through wav2vec2-base on ${threads} threads`, rows }];
   } finally {
