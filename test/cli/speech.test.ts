@@ -19,7 +19,9 @@ test('text and subtitles are punctuated, and a CTM has the bare words with their
   );
   expect(earshot(`transcribe talk.npy ${FLAGS} --no-punctuate`)).toBe('THANK YOU ALL\n');
   const startOf = (flags) =>
-    Number(earshot(`transcribe talk.npy ${FLAGS} --to ctm ${flags}`).match(/talk 1 (\S+) \S+ ALL /)[1]);
+    Number(
+      earshot(`transcribe talk.npy ${FLAGS} --to ctm ${flags}`.trim()).match(/talk 1 (\S+) \S+ ALL /)[1],
+    );
   expect(startOf('')).toBeCloseTo(0.4, 1);
   expect(startOf('--frame-shift 0.04')).toBeCloseTo(0.8, 1);
 });
