@@ -22,8 +22,11 @@ test('text and subtitles are punctuated, and a CTM has the bare words with their
     Number(
       earshot(`transcribe talk.npy ${FLAGS} --to ctm ${flags}`.trim()).match(/talk 1 (\S+) \S+ ALL /)[1],
     );
-  expect(startOf('')).toBeCloseTo(0.4, 1);
-  expect(startOf('--frame-shift 0.04')).toBeCloseTo(0.8, 1);
+  // ALL starts between the U of YOU, which ends at frame 17, and its own A at frame 20.
+  for (const frame of [startOf('') / 0.02, startOf('--frame-shift 0.04') / 0.04]) {
+    expect(frame).toBeGreaterThan(17);
+    expect(frame).toBeLessThan(20);
+  }
 });
 
 test('a language model and hot words each mend a doubtful letter', () => {
