@@ -401,7 +401,8 @@ export function pairTranscripts(
 }
 
 /** The lines of each stretch that was cut by itself, in the order spoken. */
-export function linesByStretch({ stretches, lines }: Paired): number[][] {
+export function linesByStretch(paired: Paired): number[][] {
+  const { stretches, lines } = paired;
   const groups = [...groupBy([...lines.keys()], (line) => stretches![line]).values()];
   if (lines.every(({ channel, speaker, start }) => (channel ?? speaker) !== undefined && start !== undefined))
     for (const own of groups) own.sort((a, b) => lines[a].start! - lines[b].start!);

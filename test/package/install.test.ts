@@ -62,6 +62,8 @@ test.each(['tarball', 'git'])('the package installs from a %s and runs the main 
     import { bucketPlot } from 'earshot/plots';
     import { train } from 'earshot/translation';
     import { AcousticModel } from 'earshot/audio';
+    export * as ctc from 'earshot/ctc';
+    export * as punctuation from 'earshot/punctuation';
     export const later = [AcousticModel, search, bucketPlot, train];
     import { loadModel } from 'earshot/node';
     export const label: string = KnnClassifier.fit(readMatrix(new Uint8Array()), ['a']).predict([1, 0])[0];
